@@ -1,80 +1,64 @@
-"""Score captions written from given frame captions: `python -m benchmarks.captions FILE`.
+"""Score captions against baselines: `python -m benchmarks.captions SOURCE WORK`.
 
-FILE is JSON Lines of `id`, `frame_captions` and `references`. The frame captions go through
-`import` and `caption` in a scratch library; the references are only ever scored against.
+SOURCE is a file of frame captions or a folder of clips. The frame captions go through `import`
+and `caption` in a library under WORK. The references are only ever scored against.
 """
 
 import argparse
 import json
-import re
-import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-from pycocoevalcap.cider.cider import Cider
+from benchmarks import ablations
+from benchmarks.datasets import QUICK_SET, captioned_clips, read_lines
+from benchmarks.scoring import nouns, print_scores, words
+from benchmarks.workbench import Workbench, workbench
+from reelgraph.models.seq2seq import Seq2Seq
+from reelgraph.results import Caption
+from reelgraph.scene.words import WORD, is_function_word, stem
 
-from reelgraph import InputError, Library
+_SUMMARISER = "google/flan-t5-base"
+_SUMMARY = "These captions describe frames of one video: {}. Describe the video in one sentence."
+_PUBLISHED = "Published by Chu, Seo and Han for MSR-VTT's test split: CIDEr 24.0, BLEU-4 17.1."
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("file", type=Path)
+    options.add_argument("source", type=Path)
+    options.add_argument("work", type=Path)
     options.add_argument("--videos", type=int, help="score only this many, from the top")
-    options.add_argument("--top-k", type=int, nargs="+", default=[None])
-    options.add_argument("--save", type=Path, help="write every caption here, to read them")
+    options.add_argument("--ablate", action="store_true", help="also leave each part out")
+    options.add_argument("--graph-decoder", help="also try an adapter with graph attention")
     arguments = options.parse_args()
-    lines = arguments.file.read_text(encoding="utf-8").splitlines()
-    videos = [json.loads(line) for line in lines[: arguments.videos]]
+    pixels = arguments.source.is_dir()
+    videos = _videos(arguments.source, arguments.work, arguments.videos)
+    frames = [[row["caption"] for row in video["frames"]] for video in videos]
 
-    frames = [video["frame_captions"] for video in videos]
-    rows = {
-        "middle frame": [own[len(own) // 2] for own in frames],
-        "consensus": [consensus(own) for own in frames],
-        **reelgraph_rows(frames, arguments.top_k),
-    }
-    if arguments.save:
-        arguments.save.write_text(json.dumps({"frames": frames, **rows}), encoding="utf-8")
+    with workbench(arguments.work, arguments.source.stem, pixels) as bench:
+        ids = bench.add([row for video in videos for row in video["frames"]])
+        agreed = [consensus(own) for own in frames]
+        rows = {
+            "Middle frame": [own[len(own) // 2] for own in frames],
+            "Consensus": agreed,
+            "Consensus, parsed and decoded": ablations.round_trip(bench, agreed),
+            "Language model's summary": summaries(bench, frames),
+        }
+        if pixels:
+            rows["All frames at once"] = [video["frames"][0]["together"] for video in videos]
+        ablations.decode_ahead(bench, ids)
+        captions = [bench.caption(video) for video in ids]
+        rows["Reelgraph"] = [caption.text for caption in captions]
+        if arguments.ablate:
+            rows |= ablations.without_each_part(bench, ids, pixels)
+        if arguments.graph_decoder:
+            rows |= ablations.with_graph_attention(bench, ids, agreed, arguments.graph_decoder)
+        print_support(bench, captions)
 
-    references = {at: [words(r) for r in video["references"]] for at, video in enumerate(videos)}
-    scores = {
-        name: 100 * Cider().compute_score(references, {n: [words(t)] for n, t in enumerate(row)})[1]
-        for name, row in rows.items()
-    }
-    draws = np.random.default_rng(0).integers(len(videos), size=(2000, len(videos)))
-    print(f"{len(videos)} videos: CIDEr, and the 95% interval of its lead over the consensus")
-    for name, score in scores.items():
-        low, high = np.percentile((score - scores["consensus"])[draws].mean(axis=1), [2.5, 97.5])
-        print(f"{name:24}{score.mean():6.1f}  {low:+.1f} to {high:+.1f}")
-
-
-def reelgraph_rows(frames: list[list[str]], top_ks: list[int | None]) -> dict[str, list[str]]:
-    with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
-        if not library.db_status().managed:
-            raise SystemExit("Unset NEO4J_URI: this would fill that database with test videos.")
-        file = Path(scratch, "captions.jsonl")
-        file.write_text(
-            "\n".join(
-                json.dumps({"video": f"video {at}", "time": time, "caption": caption})
-                for at, own in enumerate(frames)
-                for time, caption in enumerate(own)
-            )
-        )
-        try:
-            videos = [outcome.name for outcome in library.import_captions(file)]
-            return {
-                f"Reelgraph{f', top {k}' if k else ''}": [written(library, v, k) for v in videos]
-                for k in top_ks
-            }
-        finally:
-            library.db_stop()
-
-
-def written(library: Library, video: str, top_k: int | None) -> str:
-    """A video that gets no caption scores nothing."""
-    try:
-        return library.caption(video, top_k=top_k).text
-    except InputError:
-        return ""
+    saved = arguments.work / f"{arguments.source.stem}-captions.json"
+    saved.write_text(json.dumps({"frames": frames, **rows}, indent=1), encoding="utf-8")
+    print(f"{len(videos)} videos. Their captions are in {saved}. {_PUBLISHED}")
+    print_scores(rows, [video["references"] for video in videos], ["Consensus", "Reelgraph"])
 
 
 def consensus(captions: list[str]) -> str:
@@ -86,8 +70,56 @@ def consensus(captions: list[str]) -> str:
     )
 
 
-def words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.lower()))
+def summaries(bench: Workbench, frames: Sequence[Sequence[str]]) -> list[str]:
+    model = Seq2Seq(_SUMMARISER, bench.settings)
+    bench.remember(model, _SUMMARISER)
+    prompts = [_SUMMARY.format(". ".join(words(caption) for caption in own)) for own in frames]
+    ranked = sorted(prompts, key=len)
+    for start in range(0, len(ranked), 32):
+        model.generate(ranked[start : start + 32], 24)
+    return [best for (best,) in model.generate(prompts, 24)]
+
+
+def print_support(bench: Workbench, captions: Sequence[Caption]) -> None:
+    """A predicate supports a word too, since the tagger takes some verbs for nouns."""
+    said, strays = 0, []
+    for caption in captions:
+        shown = bench.show(caption.video)
+        texts = [text for entity in shown.entities for text in (entity.name, *entity.attributes)]
+        texts += [f.mention for audit in bench.audit(caption.video) for f in audit.frames]
+        own = [noun for noun in nouns(caption.text) if not is_function_word(noun)]
+        said += len(own)
+        strays += lacking(own, texts + [relation.predicate for relation in shown.relations])
+    cited = sum(bool(caption.citations) for caption in captions) / len(captions)
+    print(f"With a citation: {cited:.1%}. Nouns that the graph lacks: {len(strays) / said:.1%}")
+    print(*sorted(strays))
+
+
+def lacking(wanted: Sequence[str], texts: Sequence[str]) -> list[str]:
+    """The words that no text holds, alone or as the end of a compound: "phone", "cellphone"."""
+    held = {word for text in texts for word in WORD.findall(text)}
+    stems = {*map(stem, held)}
+    return [
+        word
+        for word in wanted
+        if stem(word) not in stems
+        and not any(f"{a}{word}" in held or f"{word}{a}" in held for a in wanted)
+    ]
+
+
+def _videos(source: Path, work: Path, count: int | None) -> list[dict[str, Any]]:
+    if source.is_dir():
+        return captioned_clips(source, work, count or QUICK_SET)
+    return [
+        video
+        | {
+            "frames": [
+                {"video": f"video {at}", "time": time, "caption": caption}
+                for time, caption in enumerate(video["frame_captions"])
+            ]
+        }
+        for at, video in enumerate(read_lines(source)[:count])
+    ]
 
 
 if __name__ == "__main__":

@@ -1,31 +1,60 @@
-"""Score a parser on FACTUAL's test split: `python -m benchmarks.parser FACTUAL_FOLDER`."""
+"""Score a parser: `python -m benchmarks.parser FACTUAL_FOLDER WORK`.
+
+On FACTUAL's test split, both what the model writes and the graph that is stored. Then, if
+`frame_captions` has filled WORK, the share of those captions' nouns that reach their graphs.
+"""
 
 import argparse
 import csv
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
-from reelgraph.ingest.parser import parse_captions
-from reelgraph.models.roles import Models
+from benchmarks.captions import lacking
+from benchmarks.datasets import read_lines
+from benchmarks.scoring import nouns
+from benchmarks.workbench import workbench
+from reelgraph.ingest.parser import parse_captions, parser_outputs
+from reelgraph.models.roles import TextModel
 from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.settings import Settings
+from reelgraph.scene.phrases import without_camera_talk
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("factual", type=Path, help="the folder that holds test.csv")
-    with (options.parse_args().factual / "test.csv").open(encoding="utf-8", newline="") as file:
+    options.add_argument("work", type=Path)
+    arguments = options.parse_args()
+    with (arguments.factual / "test.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    parses = parse_captions([row["caption"] for row in rows], Models(Settings.load()).parser)
-    pairs = [
-        (tuples(parse.graph), tuples(read_factual(row["scene_graph"]).graph))
-        for parse, row in zip(parses, rows, strict=True)
-    ]
-    print(f"captions   {len(rows)}")
-    print(f"set match  {100 * mean(found == true for found, true in pairs):.1f}")
-    print(f"tuple F1   {100 * mean(2 * len(f & t) / (len(f) + len(t)) for f, t in pairs):.1f}")
-    print(f"malformed  {sum(parse.malformed > 0 for parse in parses)}")
+    truth = [tuples(read_factual(row["scene_graph"]).graph) for row in rows]
+    with workbench(arguments.work, "parser", pictures=False) as bench:
+        for name, graphs in both([row["caption"] for row in rows], bench.models.parser).items():
+            pairs = list(zip(map(tuples, graphs), truth, strict=True))
+            print(
+                f"{name}: set match {mean(found == true for found, true in pairs):.1%}, "
+                f"tuple F1 {mean(2 * len(f & t) / (len(f) + len(t)) for f, t in pairs):.1%}"
+            )
+        if (cache := arguments.work / "frames.jsonl").exists():
+            captions = sorted({row["caption"] for row in read_lines(cache)})
+            wanted = [nouns(without_camera_talk(caption.lower())) for caption in captions]
+            for name, graphs in both(captions, bench.models.parser).items():
+                lost = [
+                    noun
+                    for own, graph in zip(wanted, graphs, strict=True)
+                    for noun in lacking(own, [text for found in tuples(graph) for text in found])
+                ]
+                kept = 1 - len(lost) / sum(map(len, wanted))
+                print(f"{name}: {kept:.1%} of the nouns of {len(captions)} frame captions")
+
+
+def both(captions: Sequence[str], model: TextModel) -> dict[str, list[SceneGraph]]:
+    outputs = parser_outputs(captions, model)
+    return {
+        "The model's output": [read_factual(outputs[caption]).graph for caption in captions],
+        "The stored graph": [parse.graph for parse in parse_captions(captions, model)],
+    }
 
 
 def tuples(graph: SceneGraph) -> set[tuple[str, ...]]:

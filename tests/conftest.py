@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 
@@ -13,7 +12,7 @@ from reelgraph import Library
 from reelgraph.graphstore.database import Database
 from reelgraph.progress import silent
 from reelgraph.settings import Settings
-from tests.invariants import assert_sound
+from tests.invariants import check_and_empty
 from tests.mock_server import MockServer
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -46,11 +45,7 @@ def database(shared_database, home):
     """Whatever a test did, the graph's invariants must hold after it."""
     shared_database.open()
     yield shared_database
-    try:
-        assert_sound(shared_database, home)
-    finally:
-        shared_database.write("MATCH (n) WHERE NOT n:Reelgraph DETACH DELETE n")
-        shutil.rmtree(home / "thumbnails", ignore_errors=True)
+    check_and_empty(shared_database, home)
 
 
 @pytest.fixture(scope="session")
@@ -74,7 +69,7 @@ def server():
 @pytest.fixture
 def remote(server, database):
     """Settings that send frames to the mock endpoint, for tests that are not about pixels."""
-    return {"captioner": "mock", "captioner_url": f"{server.url}/v1"}
+    return {"captioner": "mock", "captioner_url": f"{server.url}/v1", "image_encoder": "none"}
 
 
 @pytest.fixture

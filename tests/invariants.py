@@ -1,12 +1,15 @@
 """What always holds of the stored graph. Each query returns the places where it does not."""
 
+import shutil
+
 _VIOLATIONS = {
     "a video has exactly one current version, of its own": """
         MATCH (v:Video) WHERE COUNT { (v)-[:CURRENT]->() } <> 1
            OR NOT EXISTS { (v)-[:CURRENT]->()<-[:HAS_VERSION]-(v) } RETURN v.id""",
     "every node hangs from a video": """
         MATCH (n) WHERE NOT (n:Video OR n:Reelgraph) AND NOT EXISTS {
-          (:Video)-[:HAS_VERSION|HAS_FRAME|SHOWS|HAS_ENTITY|HAS_CAPTION*1..3]->(n) } RETURN n.id""",
+          (:Video)-[:HAS_VERSION|HAS_FRAME|SHOWS|HAS_ENTITY|HAS_CAPTION|HAS_EVENT|FOUND_BY*1..3]
+          ->(n) } RETURN n.id""",
     "a mention has one entity": """
         MATCH (m:Mention) WHERE COUNT { (m)<-[:MERGED_FROM]-() } <> 1 RETURN m.id""",
     "merge_count is the mentions minus one, and each merge is recorded once": """
@@ -29,9 +32,25 @@ _VIOLATIONS = {
         WHERE NOT EXISTS { (a)-[:RELATES {predicate: r.predicate}]->(b) } RETURN a.id""",
     "a frame lies within its span": """
         MATCH (f:Frame) WHERE NOT f.start <= f.time <= f.end RETURN f.id""",
+    "each frame has one search key, which is searched just while its version is current": """
+        MATCH (v:Version)-[:HAS_FRAME]->(f) WHERE COUNT { (f)-[:FOUND_BY]->() } <> 1
+           OR EXISTS { (f)-[:FOUND_BY]->(:Searched) } <> EXISTS { ()-[:CURRENT]->(v) }
+        RETURN f.id""",
+    "an event has a subject, which its frames show within its span": """
+        MATCH (a:Event) WHERE COUNT { (a)-[:SUBJECT]->() } <> 1 OR NOT (a)-[:SEEN_IN]->()
+           OR EXISTS { (a)-[:SEEN_IN]->(f) WHERE NOT a.start <= f.time <= a.end
+                       OR NOT (a)-[:SUBJECT]->()-[:MERGED_FROM]->()<-[:SHOWS]-(f) } RETURN a.id""",
     "a caption cites its own version": """
         MATCH (v)-[:HAS_CAPTION]->(c)-[:CITES]->(e) WHERE NOT (v)-[:HAS_ENTITY]->(e) RETURN c.id""",
 }
+
+
+def check_and_empty(database, home):
+    try:
+        assert_sound(database, home)
+    finally:
+        database.write("MATCH (n) WHERE NOT n:Reelgraph DETACH DELETE n")
+        shutil.rmtree(home / "thumbnails", ignore_errors=True)
 
 
 def assert_sound(database, home):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -41,6 +42,12 @@ def test_json_has_the_documented_keys_and_no_model_is_imported(command, remote, 
     (audit,) = run("audit", "clip.mp4", "horse")
     assert audit.keys() >= {"entity", "name", "merge_count", "frames"}
     assert audit["frames"][0].keys() >= {"time", "caption", "mention", "similarity"}
+    assert run("events", "clip.mp4")[0].keys() >= set(
+        "start end sentence subject predicate object confidence".split()
+    )
+    explained = command("caption", clip, "--explain", **variables).stdout
+    assert re.search(r'"horse" -> horse \(e1\): 4 frame\(s\); brown\n +0.70 s ', explained)
+    assert command("cypher", "RETURN '=1' AS a, 2 AS b", "--csv").stdout == "a,b\n'=1,2\n"
     assert run("versions", "clip.mp4")[0]["current"]
     assert run("diff", "clip.mp4", 1, 1)["changes"] == run("prune") == []
     assert run("use", "clip.mp4", 1)["version"] == 1
@@ -90,7 +97,7 @@ def test_a_missing_file_is_one_line_and_status_1(command, name, tmp_path):
 @pytest.mark.parametrize(
     "arguments",
     ["caption", "caption v --top-k 0", "ingest v --frames 0", "consolidate v --threshold 2",
-     "cypher q --param x", "nonsense"],
+     "cypher q --param x", "search", "search x --limit 0", "serve --host 0.0.0.0", "nonsense"],
 )  # fmt: skip
 def test_wrong_usage_is_status_2(command, arguments):
     assert command(*arguments.split(), status=2).stdout == ""

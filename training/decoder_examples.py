@@ -1,120 +1,109 @@
 """The decoder's training examples, made from the parsed captions of still images.
 
-An image's captions stand in for a video's frames: they are consolidated and cut to a top k as in
-use. The target is always a caption that says nothing beyond the subgraph, because a target that
+There are two kinds, as in use. One asks for a caption back from its own graph. In the other, an
+image's captions stand in for a video's frames: they are consolidated and cut to a top k, and the
+target is another caption of the image. A target never says more than its brief, because one that
 does teaches the decoder to invent.
 """
 
 import random
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from reelgraph.generation.citations import cite
-from reelgraph.generation.linearise import linearise
-from reelgraph.generation.words import stem, unsupported
+from reelgraph.generation.agreement import Agreement
+from reelgraph.generation.brief import Brief, linearise, whole_brief
+from reelgraph.generation.planning import merged_brief
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import Vectors
-from reelgraph.scene.graph import Relation, SceneGraph
-from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Node, Subgraph
+from reelgraph.scene.graph import SceneGraph
+from reelgraph.scene.phrases import without_camera_talk
+from reelgraph.scene.subgraph import Sighting
+from reelgraph.scene.words import WORD, is_plural, unsupported
 from reelgraph.settings import Settings
+from training.subgraphs import top_subgraph
 
 Image = Sequence[tuple[str, SceneGraph]]
+Pair = tuple[str, str]
 
-_OPENING = re.compile(r"(?!this)(an?|two|three|four|people|men|women|children|\w+[^s]s) ")
-"""How a target may begin: not with "there is", "the", or a noun that lacks its article."""
-_GROUPS_PER_IMAGE = 7
+_MERGED_SHARE = 0.25
 _OTHER_SHOT_SHARE = 0.35
-_WORTH_SAYING = 0.25
-"""A target gains by naming an entity that more than this share of the frames show."""
+_FINITE = re.compile(r"\b(is|are|has|have|was|were|that|who|there)\b")
 
 
-def decoder_pairs(images: Sequence[Image], vectors: Mapping[str, Vectors]) -> list[tuple[str, str]]:
+def decoder_pairs(
+    images: Sequence[Image], vectors: Mapping[str, Vectors], rarity: Mapping[str, float], count: int
+) -> list[Pair]:
     chance = random.Random(0)
-    pairs: dict[str, str] = {}
-    for image in images:
-        for caption, graph in image:
-            subgraph = top_subgraph([graph], vectors, k=len(graph.mentions))
-            facts = linearise(subgraph)
-            whole = len({span.entity for span in cite(caption, subgraph)}) == len(subgraph.nodes)
-            if whole and _usable(caption, facts):
-                pairs[facts] = _sentence(caption, graph)
-        for _ in range(_GROUPS_PER_IMAGE):
-            frames = chance.choices(image, k=chance.randint(2, 8))
-            if chance.random() < _OTHER_SHOT_SHARE:
-                frames += chance.choices(chance.choice(images), k=chance.randint(1, len(frames)))
-            chance.shuffle(frames)
-            subgraph = top_subgraph(
-                [g for _, g in frames], vectors, k=chance.choice([1, 2, 2, 2, 3, 4])
-            )
-            if targets := list(_targets(frames, subgraph)):
-                pairs.setdefault(linearise(subgraph), max(targets)[1])
-    return list(pairs.items())
-
-
-def _targets(frames: Image, subgraph: Subgraph) -> Iterator[tuple[float, str]]:
-    """Each faithful caption that names the top entity, with how well it covers the subgraph."""
-    facts, top = linearise(subgraph), subgraph.nodes[0]
-    for (caption, graph), repeats in Counter(frames).items():
-        cited = {span.entity for span in cite(caption, subgraph)}
-        if top.id in cited and _usable(caption, facts):
-            shares = [node.support / top.support for node in subgraph.nodes if node.id in cited]
-            coverage = sum(share - _WORTH_SAYING for share in shares)
-            yield coverage + repeats / top.support, _sentence(caption, graph)
-
-
-def _usable(caption: str, facts: str) -> bool:
-    return bool(_OPENING.match(caption)) and not unsupported(caption, facts)
-
-
-def top_subgraph(frames: Sequence[SceneGraph], vectors: Mapping[str, Vectors], k: int) -> Subgraph:
-    """What `reelgraph.graphstore.captions` selects by Cypher, without a database."""
-    video = consolidate(frames, vectors, Settings.model_fields["threshold"].default)
-    seen = [len(entity.mentions) for entity in video.entities]
-    stated: Counter[int] = Counter()
-    for r in video.relations:
-        stated.update({r.subject: r.support, r.object: r.support})
-    top = sorted(range(len(seen)), key=lambda at: (-seen[at], -stated[at]))[:k]
-    relations = sorted(
-        (r for r in video.relations if r.subject in top or r.object in top),
-        key=lambda r: (-r.support, -seen[r.subject] - seen[r.object], r.subject, r.object),
-    )[: RELATIONS_PER_ENTITY * k]
-    order = list(dict.fromkeys(top + [end for r in relations for end in (r.subject, r.object)]))
-    nodes = []
-    for at in order:
-        entity = video.entities[at]
-        said = Counter(a for f, p in entity.mentions for a in frames[f].mentions[p].attributes)
-        nodes.append(Node(str(at), entity.name, seen[at], dict(said.most_common())))
-    return Subgraph(
-        tuple(nodes),
-        tuple(
-            Relation(order.index(r.subject), r.predicate, order.index(r.object), r.support)
-            for r in relations
-        ),
-    )
-
-
-def _sentence(caption: str, graph: SceneGraph) -> str:
-    """Give a picture's label a verb, as a video's caption has: "a man (is) riding a horse"."""
-    text = re.sub(r" that (is|are) (?=\w+ing )", " ", " ".join(caption.lower().split()), count=1)
-    text = text.rstrip(" .")
-    subject = graph.mentions[0]
-    acts = [r.predicate for r in graph.relations if r.subject == 0] + list(subject.attributes)
-    verbs = {stem(act.split()[0]) for act in acts}
-    named = text.find(subject.name)
-    actions = [
-        word
-        for word in re.finditer(r"(?<!and )(?<!while )(?<!\ba )\b\w{2,}ing\b", text)
-        if word.start() > named >= 0 and stem(word[0]) in verbs
+    targets = {c: _sentence(c, _brief(graph)) for image in images for c, graph in image}
+    single = [
+        (facts, targets[caption])
+        for image in images
+        for caption, graph in image
+        if _says_just(targets[caption], facts := linearise(_brief(graph)))
     ]
-    finite = re.search(r"\b(is|are|has|have|was|were|that|who)\b", text) or any(
-        word.endswith("s") and stem(word) in verbs for word in text.split()
-    )
-    if actions and not finite:
-        at = next((word for word in actions if word[0] != "wearing"), actions[0]).start()
-        plural = re.search(r"(people|men|children|[^su]s)$", subject.name) or re.match(
-            r"two |three |four |(\w+ ){1,3}and ((an?|his|her|two) |woman|man|girl|boy|child)",
-            text[:at],
-        )
-        text = f"{text[:at]}{'are' if plural else 'is'} {text[at:]}"
+    chance.shuffle(single)
+    merged = list(_merged(images, targets, vectors, rarity, chance))
+    chance.shuffle(merged)
+    merged.sort(key=lambda each: not each[0])
+    pairs = [pair for _, pair in merged[: round(count * _MERGED_SHARE)]]
+    return pairs + single[: count - len(pairs)]
+
+
+def _merged(
+    images: Sequence[Image],
+    targets: Mapping[str, str],
+    vectors: Mapping[str, Vectors],
+    rarity: Mapping[str, float],
+    chance: random.Random,
+) -> Iterator[tuple[bool, Pair]]:
+    """With each pair, whether its target was held out. Few are both held out and supported."""
+    defaults = Settings()
+    for image in images:
+        for held_out, _ in image:
+            own = [each for each in image if each[0] != held_out] or image
+            frames = [*own, *chance.choices(own, k=chance.randint(0, 3))]
+            if chance.random() < _OTHER_SHOT_SHARE:
+                frames += chance.choices(chance.choice(images), k=chance.randint(1, 2))
+            graphs = [graph for _, graph in frames]
+            video = consolidate(graphs, vectors, defaults.threshold)
+            subgraph = top_subgraph(graphs, video, chance.randint(2, 4))
+            facts = linearise(merged_brief(subgraph))
+            agreement = Agreement(subgraph, rarity)
+            fitting = [
+                (caption == held_out, agreement(WORD.findall(targets[caption])), targets[caption])
+                for caption, _ in image
+                if not unsupported(targets[caption], facts) and not caption.startswith("there")
+            ]
+            if fitting:
+                other, _, target = max(fitting)
+                yield other, (facts, target)
+
+
+def _brief(graph: SceneGraph) -> Brief:
+    return whole_brief(Sighting(graph, tuple(range(len(graph.mentions)))))
+
+
+def _says_just(sentence: str, facts: str) -> bool:
+    plain = not sentence.startswith(("there", "this", "these", "it "))
+    lost = {*unsupported(" ".join(dict.fromkeys(WORD.findall(facts))), sentence)}
+    return plain and not (lost or unsupported(sentence, facts))
+
+
+def _sentence(caption: str, brief: Brief) -> str:
+    """Give a picture's label a verb, as a video's caption has: "a man (is) riding a horse"."""
+    text = without_camera_talk(" ".join(caption.split())).rstrip(" .")
+    if not re.search(r"\b(is|are)\b", re.sub(r"\b(that|who) (is|are)\b", "", text)):
+        text = re.sub(r" (that|who) (?=is |are )", " ", text, count=1)
+    own = [fact for fact in brief.facts if fact.first == 0]
+    verbs = [f for f in own if f.is_action] or [f for f in own if f.wording.startswith("wearing")]
+    verbs = verbs or [f for f in own if re.match(r"\w{3,}ed (in|on|at|with|by|next)\b", f.wording)]
+    if verbs and not _FINITE.search(text) and not verbs[0].wording.split()[0].endswith("s"):
+        subjects = [
+            f for f in brief.facts if (f.wording, f.second) == (verbs[0].wording, verbs[0].second)
+        ]
+        subject = brief.things[0].wording
+        joined = len(subjects) > 1 or text.startswith(f"{subject} and ")
+        verb = "are" if joined or is_plural(subject) else "is"
+        words = re.escape(verbs[0].wording)
+        text = re.sub(rf"(?:,| and| while)? (?={words}\b)", f" {verb} ", text, count=1)
     return f"{text}."

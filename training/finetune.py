@@ -11,6 +11,8 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft
 from safetensors.torch import save_file
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from training.graph_attention import follow_edges
+
 BASE_MODEL = "google/flan-t5-small"
 RANK = 16
 BATCH_SIZE = 32
@@ -21,7 +23,9 @@ CHECKPOINT_STEPS = 100
 Tokens = tuple[list[int], list[int]]
 
 
-def finetune(pairs: Sequence[tuple[str, str]], adapter: Path, checkpoint: Path) -> None:
+def finetune(
+    pairs: Sequence[tuple[str, str]], adapter: Path, checkpoint: Path, graph_attention: bool = False
+) -> None:
     """Make one pass over `pairs` and write the adapter. A run resumes from its checkpoint."""
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -31,6 +35,8 @@ def finetune(pairs: Sequence[tuple[str, str]], adapter: Path, checkpoint: Path) 
 
     # The same function as T5's own `gelu_new`, in one kernel instead of eight.
     base = AutoModelForSeq2SeqLM.from_pretrained(BASE_MODEL, dense_act_fn="gelu_pytorch_tanh")
+    if graph_attention:
+        follow_edges(base, tokenizer)
     config = LoraConfig(
         r=RANK,
         lora_alpha=2 * RANK,

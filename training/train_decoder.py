@@ -1,16 +1,19 @@
 """Train the decoder's adapter: `python -m training.train_decoder COCO_TSV WORK_FOLDER`."""
 
 import argparse
+import json
+import math
 import pickle
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from reelgraph.ingest.parser import parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.graph import SceneGraph
+from reelgraph.scene.words import WORD, stem
 from reelgraph.settings import BUILTIN, Settings
 from training.decoder_examples import decoder_pairs
 from training.finetune import finetune
@@ -18,6 +21,9 @@ from training.finetune import finetune
 _PEOPLE = re.compile(r"\b(man|men|woman|women|person|people|boy|girl|child|children)\b")
 _LONGEST_CAPTION = 14
 _CHECKPOINT_CAPTIONS = 1024
+_COUNTED_WORDS = 1000
+_UNSEEN_USES = 20
+"""Added to each word's count, so that no rare word outweighs the rest of a sentence."""
 
 
 def main() -> None:
@@ -26,6 +32,10 @@ def main() -> None:
     options.add_argument("work", type=Path, help="takes the checkpoints and the adapter")
     options.add_argument("--images", type=int, default=2600, help="images whose captions to parse")
     options.add_argument("--parser", default=BUILTIN, help="the parser that makes the graphs")
+    options.add_argument("--examples", type=int, default=8000)
+    options.add_argument(
+        "--graph-attention", action="store_true", help="train the paper's encoder instead"
+    )
     arguments = options.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
 
@@ -34,9 +44,25 @@ def main() -> None:
     graphs = parse({c for image in images for c in image}, models, arguments.work / "graphs.pickle")
     parsed = [[(c, graphs[c]) for c in image if graphs[c].mentions] for image in images]
     vectors = models.encoder.encode(phrases(graphs.values()))
-    pairs = decoder_pairs([image for image in parsed if image], vectors)
+    rarity = word_rarity(arguments.coco)
+    (arguments.work / "rarity.json").write_text(json.dumps(rarity) + "\n")
+    pairs = decoder_pairs([image for image in parsed if image], vectors, rarity, arguments.examples)
     print(f"{len(pairs)} examples from {len(graphs)} captions")
-    finetune(pairs, arguments.work / "decoder", arguments.work / "decoder.pt")
+    adapter = arguments.work / ("graph-decoder" if arguments.graph_attention else "decoder")
+    finetune(pairs, adapter, adapter.with_suffix(".pt"), arguments.graph_attention)
+
+
+def word_rarity(coco: Path) -> dict[str, float]:
+    """The inverse frequency of the commonest stems, by the images that they are said of."""
+    said = defaultdict(set)
+    for line in coco.read_text(encoding="utf-8").splitlines():
+        image, _, caption = line.partition("\t")
+        said[image].update(map(stem, WORD.findall(caption)))
+    uses = Counter(key for keys in said.values() for key in sorted(keys))
+    return {
+        key: round(math.log(len(said) / (count + _UNSEEN_USES)), 1)
+        for key, count in uses.most_common(_COUNTED_WORDS)
+    }
 
 
 def choose_images(coco: Path, count: int) -> list[list[str]]:

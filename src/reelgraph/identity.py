@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from reelgraph.errors import InputError
@@ -22,6 +23,13 @@ def content_id(path: Path) -> str:
     if size == 0:
         raise InputError(f"{path}: the file is empty.")
     return digest.hexdigest()[:_DIGITS]
+
+
+def holds_video(path: Path, video: str) -> bool:
+    """Whether what is at a path is still that video."""
+    with suppress(InputError):
+        return content_id(path) == video
+    return False
 
 
 def name_id(name: str) -> str:

@@ -3,23 +3,26 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reelgraph import recipe as recipes
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.graphstore import lookup, reads, writes
+from reelgraph.graphstore import lookup, reads, search_keys, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
-from reelgraph.identity import content_id, name_id, storable
+from reelgraph.identity import content_id, holds_video, name_id, storable
 from reelgraph.ingest.caption_file import CaptionedVideo
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.parser import parse_ahead, parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.progress import Progress
 from reelgraph.scene.graph import Frame
-from reelgraph.settings import Settings
+from reelgraph.settings import NO_MODEL, Settings
+
+if TYPE_CHECKING:
+    from reelgraph.scene.embedding import Vectors
 
 log = logging.getLogger(__name__)
 
@@ -45,8 +48,8 @@ class Ingestion:
     models: Models
     progress: Progress
 
-    def from_file(self, path: Path) -> results.Ingested:
-        video = content_id(path)
+    def from_file(self, path: Path, known_id: str | None = None) -> results.Ingested:
+        video = known_id or content_id(path)
 
         def caption(folder: Path) -> _Captioned:
             from reelgraph.ingest.frames import caption_frames
@@ -64,8 +67,13 @@ class Ingestion:
         self.follow(video, path)
         return self._version(video, recipes.for_file(self.settings), caption)
 
-    def from_captions(self, rows: CaptionedVideo, beside: Path) -> results.Ingested:
-        """The rows name a file (from `beside`, or from here), a stored video, or just a name."""
+    def from_captions(
+        self, rows: CaptionedVideo, beside: Path, group: Sequence[CaptionedVideo]
+    ) -> results.Ingested:
+        """The rows name a file (from `beside`, or from here), a stored video, or just a name.
+
+        If they need parsing, so is the rest of their `group`, since full batches are quicker.
+        """
         if rows.error:
             raise rows.error
         places = (
@@ -78,6 +86,8 @@ class Ingestion:
         video = content_id(path) if path else stored.video if stored else name_id(rows.reference)
 
         def gather(folder: Path) -> _Captioned:
+            ahead = [caption for each in group if not each.error for _, caption in each.captions]
+            parse_ahead(ahead, self.models.parser, self.progress)
             source = self.file_of(stored) if stored else path
             if source is None:
                 duration = stored.duration if stored and stored.path else rows.last_time()
@@ -117,10 +127,9 @@ class Ingestion:
     @staticmethod
     def file_of(video: results.Video) -> Path | None:
         """A stored video's file, if what is at its path is still that video."""
-        with suppress(InputError):
-            if video.path and content_id(Path(video.path)) == video.video:
-                return Path(video.path)
-        return None
+        return (
+            Path(video.path) if video.path and holds_video(Path(video.path), video.video) else None
+        )
 
     def _version(
         self, video: str, recipe: recipes.Recipe, captioned: Callable[[Path], _Captioned]
@@ -161,8 +170,7 @@ class Ingestion:
         versions: list[results.Version],
         captioned: Callable[[], _Captioned],
     ) -> tuple[int, bool]:
-        from reelgraph.scene.consolidation import consolidate
-        from reelgraph.scene.embedding import phrases
+        from reelgraph.analysis import analyse
 
         alike = [v for v in versions if recipes.same_captions(v.settings, recipe)]
         parsed = [v for v in alike if v.settings["parser"] == recipe["parser"]]
@@ -181,11 +189,30 @@ class Ingestion:
             frames = [replace(f, graph=p.graph) for f, p in zip(source.frames, parses, strict=True)]
             malformed = sum(parse.malformed for parse in parses)
 
-        graphs = [frame.graph for frame in frames]
-        vectors = self.models.encoder.encode(phrases(graphs))
-        graph = consolidate(graphs, vectors, self.settings.threshold)
-        version = writes.NewVersion(recipe, frames, graph, source.partial, malformed)
-        return writes.store_version(self.database, source.video, version)
+        pictures = self._pictures(video, frames, alike)
+        version = analyse(frames, pictures, self.settings, self.models)
+        version = replace(version, settings=recipe, partial=source.partial, malformed=malformed)
+        self.progress("Storing", 0, 1)  # the last point at which a caller can call it off
+        stored_as = writes.store_version(self.database, source.video, version)
+        self.progress("Storing", 1, 1)
+        return stored_as
+
+    def _pictures(
+        self, video: str, frames: Sequence[Frame], alike: list[results.Version]
+    ) -> "Vectors | None":
+        """The frames' vectors, from a version that has the same frames if there is one."""
+        import numpy as np
+
+        from reelgraph.pixels import picture_vectors
+
+        name = self.settings.image_encoder
+        if name == NO_MODEL or not all(frame.thumbnail for frame in frames):
+            return None
+        for version in alike:
+            if version.settings["image_encoder"] == name:
+                return np.array(search_keys.pictures(self.database, version.id))
+        folder = self.thumbnails.folder(video)
+        return picture_vectors(frames, folder, self.models.image_encoder, self.progress)
 
 
 def _filed(video: str, path: Path, duration: float, width: int, height: int) -> writes.NewVideo:

@@ -2,24 +2,22 @@
 
 import builtins
 import os
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from reelgraph import diff, installation, recipe, results
+from reelgraph import captioning, diff, graph_view, installation, recipe, results
 from reelgraph.errors import InputError, NotFoundError, ReelgraphError, SettingsError
-from reelgraph.generation.citations import cite
-from reelgraph.generation.sentence import write_sentence
-from reelgraph.graphstore import captions, lookup, reads, writes
+from reelgraph.graphstore import lookup, reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.identity import content_id, storable
-from reelgraph.ingest.caption_file import read_caption_file
+from reelgraph.ingest.caption_file import grouped, read_caption_file
 from reelgraph.ingest.files import video_files
 from reelgraph.ingestion import Ingestion
-from reelgraph.models import hub
 from reelgraph.models.roles import Models
 from reelgraph.progress import Progress, silent
 from reelgraph.settings import Settings
@@ -32,7 +30,8 @@ class Library:
 
     Other keyword arguments are settings, and outrank variables and the settings file. Nothing
     starts or loads until a method needs it. A `video` argument is a path, a stored video's name,
-    or its id or an unambiguous prefix of it. A `version` of None is the current one.
+    or its id or an unambiguous prefix of it. A `version` of None is the current one. Threads may
+    share one.
     """
 
     def __init__(
@@ -63,15 +62,18 @@ class Library:
         self,
         video: _Path,
         *,
+        paragraph: bool = False,
         top_k: int | None = None,
         frames: int | None = None,
         version: int | None = None,
     ) -> results.Caption:
         """Write a sentence from the video's top-k subgraph, or return the one already stored.
 
-        A file is ingested first if it is new, or if its current version was made against a
-        setting that is now chosen.
+        A paragraph is written from the whole graph. A file is ingested first if it is new, or if
+        its current version was made against a setting that is now chosen.
         """
+        if paragraph and top_k is not None:
+            raise SettingsError("Cannot use top_k with a paragraph, which tells the whole graph.")
         settings = self._settings.changed(top_k=top_k, frames=frames)
         if version is not None and frames is not None:
             raise SettingsError("Cannot use frames with a version: a version never changes.")
@@ -79,20 +81,7 @@ class Library:
             stored, chosen = self._made_with(video, settings, insist=frames is not None)
         else:
             stored, chosen = self._find(video, version)
-        key = captions.CaptionKey(chosen.id, settings.top_k, hub.identity("decoder", settings))
-        caption = captions.stored_caption(self._database, key)
-        if caption is None:
-            subgraph = captions.top_subgraph(self._database, chosen.id, settings.top_k)
-            if not subgraph.nodes:
-                raise InputError(
-                    f"{stored.name}: its frame captions name nothing to write about. "
-                    "`reelgraph show` prints them."
-                )
-            text = write_sentence(subgraph, self._models.decoder)
-            caption = captions.store_caption(self._database, key, text, cite(text, subgraph))
-        return results.Caption(
-            video=stored.video, version=chosen.version, text=caption[0], citations=caption[1]
-        )
+        return captioning.caption(stored, chosen, paragraph, settings, self._database, self._models)
 
     def ingest(
         self, paths: _Path | Sequence[_Path], *, frames: int | None = None
@@ -111,11 +100,14 @@ class Library:
 
     def import_captions(self, file: _Path) -> builtins.list[results.Ingested]:
         """Ingest frame captions made elsewhere: JSON Lines or CSV of video, time and caption."""
-        ingest_one = partial(
-            self._ingestion(self._settings).from_captions, beside=Path(file).parent
+        ingest_one = self._ingestion(self._settings).from_captions
+        return self._batch(
+            [
+                (rows.reference, partial(ingest_one, rows, Path(file).parent, group))
+                for group in grouped(read_caption_file(Path(file)))
+                for rows in group
+            ]
         )
-        videos = read_caption_file(Path(file))
-        return self._batch([(rows.reference, partial(ingest_one, rows)) for rows in videos])
 
     def consolidate(self, video: _Path, *, threshold: float | None = None) -> results.Ingested:
         """Merge the current version's frame graphs again. No captioner or parser runs."""
@@ -125,6 +117,25 @@ class Library:
     def list(self) -> builtins.list[results.Video]:
         """Every video, by name."""
         return reads.videos(self._database)
+
+    def covers(self, *, name: str = "", offset: int = 0, limit: int = 50) -> results.Covers:
+        """A page of the videos whose name holds `name`, with their captions. No model runs."""
+        if not (0 <= offset < 2**31 and 1 <= limit < 2**31):
+            raise SettingsError("Cannot use a negative offset, or a limit below 1.")
+        return reads.covers(self._database, storable(name), offset, limit, self._settings.top_k)
+
+    def find(self, video: _Path) -> results.Video:
+        """The stored video that is meant."""
+        return lookup.find_video(self._database, video)
+
+    def thumbnail(self, video: _Path, time: float | None = None) -> Path:
+        """The JPEG of the sampled frame nearest to a time, by default to the video's middle."""
+        stored = self.find(video)
+        time = stored.duration / 2 if time is None else time
+        name = reads.nearest_thumbnail(self._database, stored.video, time)
+        if not (name and (file := self._thumbnails.folder(stored.video) / name).exists()):
+            raise NotFoundError(f"{stored.name} has no thumbnails in {self._settings.home}.")
+        return file
 
     def show(self, video: _Path, *, version: int | None = None) -> results.Contents:
         """A version's frames, entities and relations."""
@@ -137,6 +148,41 @@ class Library:
         stored, chosen = self._find(video, version)
         audits = reads.audit(self._database, chosen.id, self._thumbnails.folder(stored.video))
         return audits if entity is None else lookup.find_entities(audits, entity, stored.name)
+
+    def graph(
+        self, video: _Path, *, top_k: int | None = None, version: int | None = None
+    ) -> results.Graph:
+        """The consolidated graph, or only the part that a caption with `top_k` is written from."""
+        self._settings.changed(top_k=top_k)
+        stored, chosen = self._find(video, version)
+        return graph_view.graph(self._database, self._contents(stored, chosen), chosen.id, top_k)
+
+    def events(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Event]:
+        """What happens when, in order of start."""
+        return reads.events(self._database, self._find(video, version)[1].id)
+
+    def search(
+        self,
+        text: str | None = None,
+        *,
+        image: _Path | None = None,
+        video: _Path | None = None,
+        limit: int = 10,
+        min_score: float | None = None,
+        clips: _Path | None = None,
+    ) -> builtins.list[results.Moment]:
+        """The moments that fit a text or look like a picture, best first. There may be none.
+
+        With `clips`, each is also cut out as a file in that folder.
+        """
+        from reelgraph import searching
+
+        settings = self._settings.changed(min_score=min_score)
+        wanted = searching.checked(text, image, limit)
+        within = None if video is None else self._find(video, None)[1].id
+        search = searching.Search(wanted, settings, self._database, self._models)
+        moments = search.moments(limit, within, self._thumbnails)
+        return moments if clips is None else searching.with_clips(moments, Path(clips), self.find)
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> results.Rows:
         """Run a query that only reads the graph. Any other is refused."""
@@ -183,12 +229,14 @@ class Library:
         return pruned
 
     def delete(self, video: _Path) -> results.Removed:
-        """Remove a video from the library, with its versions and thumbnails. Its file stays."""
+        """Remove a video with its versions and thumbnails. Its file stays, unless uploaded."""
         stored = lookup.find_video(self._database, video)
         with self._thumbnails.changing(stored.video):
             # Old versions go one by one, since all at once could outgrow a transaction's memory.
             gone = sorted({*self._remove_versions(stored, keep=1), stored.version})
             writes.remove_video(self._database, stored.video)
+        if stored.path and Path(stored.path).parent.parent == self._settings.uploads:
+            shutil.rmtree(Path(stored.path).parent, ignore_errors=True)
         return results.Removed(video=stored.video, name=stored.name, versions=gone)
 
     def db_start(self) -> results.DatabaseStatus:
@@ -233,10 +281,11 @@ class Library:
         """
         ingestion = self._ingestion(settings)
         if lookup.means_file(self._database, video):
-            path = Path(video)
-            stored = ingestion.follow(content_id(path), path)
+            path, known_id = Path(video), content_id(Path(video))
+            stored = ingestion.follow(known_id, path)
         else:
             stored, path = lookup.find_video(self._database, video), None
+            known_id = stored.video
         if stored:
             current = lookup.find_version(self._database, stored, None)
             if recipe.satisfies(current.settings, settings) or not (path or insist):
@@ -246,7 +295,7 @@ class Library:
             raise InputError(
                 f"{video}: sampling other frames needs the video's file. Give its path."
             )
-        made = ingestion.from_file(path)
+        made = ingestion.from_file(path, known_id)
         stored = lookup.stored_video(self._database, made.video or "")
         return stored, lookup.find_version(self._database, stored, made.version)
 

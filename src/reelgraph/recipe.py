@@ -10,7 +10,7 @@ from reelgraph.settings import Settings, without_secrets
 
 Recipe = dict[str, Any]
 
-_GRAPH_KEYS = ("parser", "encoder", "threshold")
+_GRAPH_KEYS = ("parser", "encoder", "image_encoder", "threshold")
 
 
 def for_file(settings: Settings) -> Recipe:
@@ -44,4 +44,4 @@ def satisfies(recipe: Recipe, settings: Settings) -> bool:
 
 
 def _merging(settings: Settings) -> Recipe:
-    return {"encoder": settings.encoder, "threshold": settings.threshold}
+    return {key: getattr(settings, key) for key in ("encoder", "image_encoder", "threshold")}

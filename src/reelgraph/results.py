@@ -4,6 +4,10 @@ Times are seconds from the first picture, `video` is a video's id and `version` 
 Later releases may add fields, so read them by name.
 """
 
+import csv
+import io
+import json
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -30,6 +34,7 @@ class Citation:
     end: int
     entity: str
     name: str
+    confidence: float | None
     times: list[float]
 
 
@@ -85,6 +90,8 @@ class Entity:
     merge_count: int
     first_seen: float
     last_seen: float
+    confidence: float | None
+    """From 0 to 1, how well the pixels bear it out. None where there are no pictures."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +135,107 @@ class Audit:
     name: str
     attributes: list[str]
     merge_count: int
+    confidence: float | None
     frames: list[Evidence]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """`subject` and `object` are names. `entities` has their ids, and `times` its frames'."""
+
+    id: str
+    start: float
+    end: float
+    sentence: str
+    subject: str
+    predicate: str
+    object: str | None
+    confidence: float
+    entities: list[str]
+    times: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Triple:
+    """A relation in words. An attribute has the predicate `is`."""
+
+    subject: str
+    predicate: str
+    object: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrameGraph:
+    """What one frame's caption was parsed into, before any merge."""
+
+    id: str
+    time: float
+    mentions: list[str]
+    relations: list[Triple]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph:
+    """A version's consolidated graph or its top-k part, and the frames' own graphs."""
+
+    video: str
+    version: int
+    entities: list[Entity]
+    relations: list[Relation]
+    frames: list[FrameGraph]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cover(Video):
+    """A video with its current version's sentence, if one has been written."""
+
+    caption: str | None
+    pictured: bool
+    """Whether it has thumbnails."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Covers:
+    total: int
+    """The videos on all pages."""
+    covers: list[Cover]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchedEntity:
+    entity: str
+    name: str
+    attributes: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchedFrame:
+    time: float
+    caption: str
+    thumbnail: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grounds:
+    """Why a moment was found. Frames come best first, and the rest is of the best."""
+
+    entities: list[MatchedEntity]
+    relations: list[Triple]
+    frames: list[MatchedFrame]
+    signals: dict[str, float]
+    """`picture` and `meaning` are cosines; `graph` and `words` are shares of the query."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Moment:
+    video: str
+    name: str
+    start: float
+    end: float
+    score: float
+    evidence: Grounds
+    clip: str | None = None
+    """The file that it was cut into, if that was asked for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,6 +271,22 @@ class Rows(list[dict[str, Any]]):
         self.columns = columns
         self.truncated = truncated
         """Whether the query had more rows than the `query_rows` setting lets through."""
+
+    def csv(self) -> str:
+        """With a header. Text that a spreadsheet would run as a formula begins with `'`."""
+        file = io.StringIO()
+        lines = [self.columns, *([row[column] for column in self.columns] for row in self)]
+        csv.writer(file).writerows(map(_cell, line) for line in lines)
+        return file.getvalue()
+
+
+def _cell(value: Any) -> str:
+    if not isinstance(value, str):
+        value = "" if value is None else json.dumps(value, ensure_ascii=False)
+        if not value.startswith(("[", "{")):
+            return str(value)
+    # Where the separator is a semicolon or a tab, a spreadsheet starts a cell after those too.
+    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", value)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,18 +7,38 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+)
 
 from reelgraph.errors import SettingsError
 
 BUILTIN = "builtin"
 """Names the parser or decoder that ships in the package."""
+NO_MODEL = "none"
+"""As the image encoder, turns the pixel check and the search of pictures off."""
 MAX_FRAMES = 5000
 MAX_TOP_K = 100
+MAX_MOMENTS = 1000
+MAX_SEARCH_CHARACTERS = 2000
+MAX_QUERY_CHARACTERS = 100_000
 
 _Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 _Name = Annotated[str, Field(min_length=1)]
 _Url = Annotated[str, Field(pattern=r"^https?://[^/\s]\S*$")]
+
+
+def _separated_by(separator: str) -> BeforeValidator:
+    """A variable holds a list as text."""
+    return BeforeValidator(
+        lambda given: [*filter(None, given.split(separator))] if isinstance(given, str) else given
+    )
 
 
 class Settings(BaseModel):
@@ -43,20 +63,33 @@ class Settings(BaseModel):
     captioner_timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
     parser: _Name = BUILTIN
     encoder: _Name = "sentence-transformers/all-MiniLM-L6-v2"
-    threshold: Annotated[float, Field(ge=0, le=1)] = 0.75
+    image_encoder: _Name = "google/siglip-base-patch16-224"
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
     decoder: _Name = BUILTIN
-    top_k: Annotated[int, Field(ge=1, le=MAX_TOP_K)] = 2
+    top_k: Annotated[int, Field(ge=1, le=MAX_TOP_K)] = 3
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     batch_size: Annotated[int, Field(ge=1, le=256)] = 4
 
+    min_score: Annotated[float, Field(ge=0, le=1)] = 0.5
     query_timeout: Annotated[float, Field(gt=0, le=86_400)] = 30
     query_rows: Annotated[int, Field(ge=1)] = 10_000
+    token: Annotated[SecretStr, Field(min_length=1)] | None = None
+    allowed_hosts: Annotated[tuple[_Name, ...], _separated_by(",")] = ()
+    ingest_folders: Annotated[tuple[_Folder, ...], _separated_by(os.pathsep)] = ()
+    upload_megabytes: Annotated[float, Field(gt=0)] = 50_000
+    queue_length: Annotated[int, Field(ge=1)] = 100
+
     idle_minutes: Annotated[float, Field(gt=0)] = 30
     maven_url: _Url | None = None
     neo4j_uri: str | None = None
     neo4j_username: str = "neo4j"
     neo4j_password: SecretStr | None = None
     neo4j_database: str | None = None
+
+    @property
+    def uploads(self) -> Path:
+        """Each video that came over HTTP has a folder here."""
+        return self.home / "uploads"
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **arguments: Any) -> Self:

@@ -1,16 +1,16 @@
 import pytest
 
+from reelgraph.generation.brief import Brief, Thing
 from reelgraph.generation.citations import cite
-from reelgraph.generation.words import unsupported
-from reelgraph.scene.graph import Relation
 from reelgraph.scene.subgraph import Node, Subgraph
+from reelgraph.scene.words import unsupported
 
 
-def cited(sentence, *things, relations=()):
-    """Each thing is a name, with its attributes after a colon. Its id is its position."""
-    parts = [thing.partition(":") for thing in things]
-    nodes = [Node(at, n, 1, dict.fromkeys(a.split(), 1)) for at, (n, _, a) in enumerate(parts)]
-    spans = cite(sentence, Subgraph(tuple(nodes), relations))
+def cited(sentence, *things):
+    """Each thing is a name, after its attributes and a colon. Its id is its position."""
+    nodes = [Node(at, thing.rpartition(":")[2], 1) for at, thing in enumerate(things)]
+    brief = Brief(tuple(Thing(at, t.replace(":", " ")) for at, t in enumerate(things)), ())
+    spans = cite(sentence, brief, Subgraph(tuple(nodes), ()))
     return [(sentence[span.start : span.end], span.entity) for span in spans]
 
 
@@ -35,14 +35,13 @@ def test_a_verb_is_not_cited_as_its_noun():
 
 
 def test_attributes_tell_namesakes_apart():
-    found = cited("A blue car passes a red car.", "car:red", "car:blue")
+    found = cited("A blue car passes a red car.", "red:car", "blue:car")
     assert found == [("car", 1), ("car", 0)]
 
 
-def test_neighbours_tell_namesakes_apart():
-    wears = (Relation(0, "wear", 2), Relation(1, "wear", 3))
-    found = cited("A man in a hat and a man.", "man", "man", "tie", "hat", relations=wears)
-    assert found == [("man", 1), ("hat", 3), ("man", 0)]
+def test_namesakes_are_otherwise_cited_in_the_order_of_the_brief():
+    found = cited("A man in a hat and a man.", "man", "hat", "man")
+    assert found == [("man", 0), ("hat", 1), ("man", 2)]
 
 
 def test_words_that_the_facts_do_not_hold():

@@ -1,33 +1,79 @@
+"""From captions through the real parser and decoder, with no database."""
+
 import pytest
 
-from reelgraph.generation.linearise import linearise
+from reelgraph.generation.brief import linearise, whole_brief
+from reelgraph.generation.decoding import decode
+from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.generation.sentence import write_sentence
+from reelgraph.ingest.parser import parse_captions
 from reelgraph.models.roles import Models
-from reelgraph.scene.graph import Relation
-from reelgraph.scene.subgraph import Node, Subgraph
+from reelgraph.scene.consolidation import consolidate
+from reelgraph.scene.embedding import phrases
 from reelgraph.settings import Settings
+from training.graph_attention import adjacency
+from training.subgraphs import top_subgraph
 
 
 @pytest.fixture(scope="module")
-def decoder():
-    return Models(Settings.load()).decoder
+def models():
+    return Models(Settings.load())
 
 
-def test_the_text_that_the_shipped_decoder_was_trained_on():
-    nodes = (
-        Node("a", "man", 6, {"tall": 1}),
-        Node("b", "horse", 6, {"brown": 4}),
-        Node("c", "man", 1, {}),
-        Node("d", "sky", 2, {}),
-    )
-    subgraph = Subgraph(nodes, (Relation(0, "ride", 1, 6), Relation(2, "watch", 0, 1)))
-    assert linearise(subgraph) == (
-        "3: man, ride, horse. 2: horse is brown. 1: man is tall; man:1, watch, man; sky"
-    )
+@pytest.fixture
+def subgraph(models):
+    def make(*captions):
+        graphs = [parse.graph for parse in parse_captions(captions, models.parser)]
+        video = consolidate(graphs, models.encoder.encode(phrases(graphs)), 0.7)
+        return top_subgraph(graphs, video, 3)
+
+    return make
 
 
-@pytest.mark.parametrize(("subject", "thing"), [("dog", "boy"), ("boy", "dog")])
-def test_the_sentence_follows_the_edge(decoder, subject, thing):
-    nodes = (Node("s", subject, 3, {}), Node("o", thing, 3, {"small": 3}))
-    sentence = write_sentence(Subgraph(nodes, (Relation(0, "chase", 1, 3),)), decoder)
-    assert sentence in [f"A {subject} {verb} a small {thing}." for verb in ("chases", "is chasing")]
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "A dog is chasing a small boy.",
+        "A boy is chasing a small dog.",
+        "Two wrestlers are fighting in a wrestling ring.",
+        "A man and a woman are eating at a table.",
+        "A woman is cutting onions on a cutting board.",
+        "A group of people are dancing.",
+    ],
+)
+def test_a_sentence_survives_the_round_trip(models, subgraph, sentence):
+    (sighting,) = subgraph(sentence).sightings
+    assert decode([whole_brief(sighting)], models.decoder) == [sentence]
+
+
+def test_the_text_that_the_shipped_decoder_was_trained_on(subgraph):
+    merged = subgraph(*["a man riding a horse on a beach"] * 2, *["a person riding a horse"] * 2)
+    assert linearise(merged_brief(merged)) == "3: a man | riding | a horse; 2: man | on | a beach"
+
+
+def test_things_of_different_shots_are_never_in_one_brief(subgraph):
+    both = subgraph("a man sitting on a couch", "a man swimming in the water")
+    for brief in [*focused_briefs(both), merged_brief(both)]:
+        assert not {"couch", "water"} <= {*brief.words()}
+
+
+def test_a_brief_keeps_its_verb_and_what_completes_a_thing(subgraph):
+    briefs = focused_briefs(subgraph("a man holding a picture of a boat in a garden"))
+    assert all({"holding", "boat"} <= {*brief.words()} for brief in briefs)
+    assert {"garden" in brief.words() for brief in briefs} == {True, False}
+
+
+@pytest.mark.parametrize("seen", ["guitar", "violin"])
+def test_the_pixels_settle_what_the_frames_dispute(models, subgraph, seen):
+    disputed = subgraph("a man is playing a guitar", "a man is playing a violin")
+    text, _ = write_sentence(disputed, models.decoder, lambda all: [0.1 * (seen in s) for s in all])
+    assert text == f"A man is playing a {seen}."
+
+
+def test_graph_attention_follows_edges_and_the_global_node():
+    tokens = "▁a ▁man ▁| ▁in ▁| ▁hat ; ▁man ▁| ▁on ▁| ▁bus </s> <pad>".split()
+    sees = adjacency(tokens)
+    visible = [{tokens[at] for at in row.nonzero()[:, 0]} - {"▁|", ";"} for row in sees]
+    assert visible[1] == {"▁a", "▁man", "▁in", "▁on", "</s>"}
+    assert visible[5] == {"▁in", "▁hat", "</s>"}
+    assert visible[12] == {*tokens[:-1]} - {"▁|", ";"}

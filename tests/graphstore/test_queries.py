@@ -1,3 +1,6 @@
+import csv
+import io
+
 import pytest
 
 from reelgraph import Library, QueryError
@@ -67,7 +70,7 @@ def test_a_path_is_its_nodes_and_relationships(library, import_captions):
     (row,) = library.cypher("MATCH p = (:Entity)-[:RELATES]->() RETURN p")
     man, rides, horse = row["p"]
     assert (man["_labels"], man["name"], horse["name"]) == (["Entity"], "man", "horse")
-    assert rides == {"_type": "RELATES", "predicate": "ride", "support": 1}
+    assert rides == {"_type": "RELATES", "predicate": "ride", "support": 1, "_start": man["id"]}
 
 
 @pytest.mark.parametrize(
@@ -78,6 +81,7 @@ def test_a_path_is_its_nodes_and_relationships(library, import_captions):
         ("RETURN 1; RETURN 2", "one statement"),
         ("PROFILE RETURN 1", "PROFILE is not supported"),
         (" ", "empty"),
+        pytest.param("RETURN 1" + " " * 100_000, "over 100,000 characters", id="long"),
     ],
 )
 def test_a_faulty_query_says_why(library, query, cause):
@@ -93,3 +97,14 @@ def test_limits_on_rows_and_time():
         assert (rows, rows.truncated) == ([{"n": 1}, {"n": 2}, {"n": 3}], True)
         with pytest.raises(QueryError, match="past the limit of 3 s"):
             library.cypher("UNWIND range(1, 99999999) AS a UNWIND range(1, a) AS b RETURN count(*)")
+
+
+def test_csv_cells_stay_text(library):
+    texts = ["=1+1", " @sum", "-x", "a;+b", 'say "é",\nok']
+    rows = library.cypher(
+        "UNWIND $all AS t RETURN t AS `=t`, -1 AS n, null AS z, [t] AS l", {"all": texts}
+    )
+    header, *lines = csv.reader(io.StringIO(rows.csv()))
+    assert header == ["'=t", "n", "z", "l"]
+    assert [line[0] for line in lines] == ["'=1+1", "' @sum", "'-x", "a;'+b", texts[4]]
+    assert lines[0][1:] == ["-1", "", '["=1+1"]']

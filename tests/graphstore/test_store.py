@@ -12,7 +12,7 @@ from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import Frame
-from training.decoder_examples import top_subgraph
+from training.subgraphs import top_subgraph
 
 VIDEO = writes.NewVideo("abc", "v", 4.0)
 GRAPHS = [
@@ -26,7 +26,7 @@ GRAPHS = [
 ]
 VECTORS = dict(zip(phrases(GRAPHS), np.eye(99), strict=False))
 FRAMES = [Frame(t, t, t + 1, f"frame {t}", None, graph) for t, graph in enumerate(GRAPHS)]
-VERSION = writes.NewVersion({"n": 0}, FRAMES, consolidate(GRAPHS, VECTORS, 0.75), False, 0)
+VERSION = writes.NewVersion(FRAMES, consolidate(GRAPHS, VECTORS, 0.75), {"n": 0})
 
 
 def test_frame_graphs_and_the_merge_tree_come_back_as_stored(database, home):
@@ -61,19 +61,25 @@ def test_racing_writers_store_each_recipe_once(database):
 def test_top_k_is_the_most_merged_entities_with_their_best_relations(database):
     writes.store_version(database, VIDEO, VERSION)
     subgraph = captions.top_subgraph(database, "abc-v1", 1)
-    names = [node.name for node in subgraph.nodes]
-    assert (names[0], subgraph.nodes[0].support) == ("man", 4)
-    assert subgraph.nodes[1].attributes == {"brown": 2, "tall": 1}
-    assert [(r.predicate, names[r.object], r.support) for r in subgraph.relations] == [
-        ("ride", "horse", 2),
-        ("on", "beach", 1),
-        ("wear", "hat", 1),
+    assert [(node.name, node.support) for node in subgraph.nodes] == [
+        ("man", 4),
+        ("horse", 2),
+        ("beach", 2),
+        ("hat", 1),
     ]
+    assert [sighting.nodes for sighting in subgraph.sightings] == [
+        (0, 1),
+        (0, 1, 2),
+        (0, 3),
+        (0, 2),
+    ]
+    assert len(captions.top_subgraph(database, "abc-v1", None).nodes) == 9
 
 
 @pytest.mark.parametrize("k", [1, 2, 4, 100])
 def test_training_selects_what_cypher_does(database, k):
     writes.store_version(database, VIDEO, VERSION)
-    stored, trained = captions.top_subgraph(database, "abc-v1", k), top_subgraph(GRAPHS, VECTORS, k)
-    assert stored.relations == trained.relations
+    stored = captions.top_subgraph(database, "abc-v1", k)
+    trained = top_subgraph(GRAPHS, VERSION.graph, k)
+    assert stored.sightings == trained.sightings
     assert stored.nodes == tuple(replace(n, id=f"abc-v1-e{n.id}") for n in trained.nodes)

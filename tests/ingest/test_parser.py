@@ -20,7 +20,10 @@ def triples(graph):
 def test_a_caption_becomes_its_graph(parse):
     (parsed,) = parse("A woman is holding a red umbrella.")
     assert parsed.malformed == 0
-    assert parsed.graph.mentions == (Mention("woman"), Mention("umbrella", ("red",)))
+    assert parsed.graph.mentions == (
+        Mention("woman", (), "a woman"),
+        Mention("umbrella", ("red",), "a red umbrella"),
+    )
     assert triples(parsed.graph) == {("woman", "hold", "umbrella")}
 
 
@@ -42,3 +45,21 @@ def test_odd_captions_do_not_derail_their_neighbours(parse, caplog):
     assert ("dog", "on", "bed") in triples(long.graph)
     assert "parsed only up to character 2000" in caplog.text
     assert triples(cat.graph) == {("cat", "on", "mat")}
+
+
+@pytest.mark.parametrize(
+    "talk", ["A close-up of", "An image showing", "The image shows", "A blurry photo of"]
+)
+def test_camera_talk_is_no_entity(parse, talk):
+    assert parse(f"{talk} a cat on a mat.") == parse("A cat on a mat.")
+
+
+def test_a_long_caption_loses_no_noun(parse):
+    (parsed,) = parse(
+        "A falconer in a tweed waistcoat is releasing a kestrel from his gauntlet beside a stone "
+        "wall, while three children with balloons watch from a wagon under an oak."
+    )
+    names = {mention.name.split()[-1] for mention in parsed.graph.mentions}
+    assert names >= set(
+        "falconer waistcoat kestrel gauntlet wall children balloons wagon oak".split()
+    )

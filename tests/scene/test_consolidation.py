@@ -12,7 +12,7 @@ from reelgraph.scene.graph import Mention, MentionKey, Relation, SceneGraph, Vid
 NAMES = ["man", "guy", "dog", "car", "shirt"]
 COLOURS = ["red", "blue"]
 PREDICATES = ["near", "wear"]
-WORDS = NAMES + COLOURS + PREDICATES
+WORDS = [*NAMES, *COLOURS, *PREDICATES, "person", "woman"]
 
 
 def merged(frames, threshold=0.75):
@@ -119,3 +119,22 @@ def test_the_threshold_decides_on_near_synonyms_and_the_commonest_name_wins():
     frames = ["(guy)", "(man)", "(man)"]
     assert [e.name for e in merged(frames, 0.9).entities] == ["man"]
     assert [e.name for e in merged(frames, 0.99).entities] == ["guy", "man"]
+
+
+def names(graph):
+    return [(entity.name, [key.frame for key in entity.mentions]) for entity in graph.entities]
+
+
+def test_a_man_meets_a_person_but_not_a_woman_even_through_that_person():
+    assert names(merged(["(person)", "(man)"])) == [("man", [0, 1])]
+    assert len(merged(["(man)", "(person)", "(person)", "(woman)"]).entities) == 2
+
+
+def test_colours_part_two_things_once_a_frame_has_shown_both():
+    red, blue = "(car, is, red)", "(car, is, blue)"
+    assert names(merged([red, blue])) == [("car", [0, 1])]
+    both = merged([red, blue, "(car, is, red) (car:1, is, blue) (dog) (shirt) (man)"])
+    assert [entity.attributes for entity in both.entities if entity.name == "car"] == [
+        ("red",),
+        ("blue",),
+    ]

@@ -45,13 +45,14 @@ def show(
     print()
     labels = {entity.id: _label(entity.name, entity.id) for entity in shown.entities}
     print_table(
-        ("entity", "frames", "first seen", "last seen", "attributes"),
+        ("entity", "frames", "first seen", "last seen", "confidence", "attributes"),
         [
             (
                 labels[e.id],
                 e.merge_count + 1,
                 seconds(e.first_seen),
                 seconds(e.last_seen),
+                e.confidence,
                 ", ".join(e.attributes),
             )
             for e in shown.entities
@@ -85,6 +86,22 @@ def audit(
 
 
 @app.command()
+def events(
+    context: typer.Context, video: Video, version: Version = None, as_json: AsJson = False
+) -> None:
+    """Show what happens when."""
+    with library(context) as opened:
+        found = opened.events(video, version=version)
+    if as_json:
+        print_json(found)
+    else:
+        rows = [
+            (seconds(e.start), seconds(e.end), f"{e.confidence:.2f}", e.sentence) for e in found
+        ]
+        print_table(("start", "end", "confidence", "event"), rows)
+
+
+@app.command()
 def cypher(
     context: typer.Context,
     query: Annotated[str, typer.Argument(metavar="QUERY", help="Cypher that only reads.")],
@@ -92,14 +109,19 @@ def cypher(
         list[str] | None,
         typer.Option(metavar="K=V", help="A value for $K: JSON if V is JSON, or else text."),
     ] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a read-only Cypher query."""
+    if as_csv and as_json:
+        raise typer.BadParameter("choose one of --csv and --json.")
     parameters = dict(map(_parameter, param or ()))
     with library(context) as opened:
         rows = opened.cypher(query, parameters)
     if as_json:
         print_json(rows)
+    elif as_csv:
+        typer.echo(rows.csv().encode(), nl=False)  # UTF-8 and CRLF, whatever the platform
     else:
         print_rows(rows)
     if rows.truncated:
@@ -109,7 +131,9 @@ def cypher(
 def print_audits(audits: list[Audit]) -> None:
     for each in audits:
         attributes = f"; {', '.join(each.attributes)}" if each.attributes else ""
-        print(cell(f"{_label(each.name, each.entity)}: {len(each.frames)} frame(s){attributes}"))
+        sure = "" if each.confidence is None else f", confidence {each.confidence:.2f}"
+        seen = f"{len(each.frames)} frame(s){sure}{attributes}"
+        print(cell(f"{_label(each.name, each.entity)}: {seen}"))
         rows = [
             (
                 seconds(frame.time),

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from reelgraph.cli.browse import print_audits
 from reelgraph.cli.output import harmless, print_json, print_table
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
 from reelgraph.errors import InputError, NotFoundError
@@ -32,6 +33,12 @@ Threshold = Annotated[
 def caption(
     context: typer.Context,
     video: Video,
+    paragraph: Annotated[
+        bool, typer.Option("--paragraph", help="Write several sentences, from the whole graph.")
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Trace each cited word to its entity and frames.")
+    ] = False,
     top_k: Annotated[
         int | None,
         typer.Option(metavar="K", help="How many of the most merged entities to tell of."),
@@ -57,11 +64,19 @@ def caption(
         parser=parser,
         threshold=threshold,
     ) as opened:
-        result = opened.caption(video, top_k=top_k, frames=frames, version=version)
+        result = opened.caption(
+            video, paragraph=paragraph, top_k=top_k, frames=frames, version=version
+        )
+        audits = opened.audit(result.video, version=result.version) if explain else []
     if as_json:
         print_json(result)
     else:
         print(harmless(result.text))
+        by_id = {audit.entity: audit for audit in audits}
+        for citation in result.citations if explain else ():
+            words = harmless(result.text[citation.start : citation.end])
+            print(f'\n"{words}" -> ', end="")
+            print_audits([by_id[citation.entity]])
 
 
 @app.command()

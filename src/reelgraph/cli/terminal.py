@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,15 +55,22 @@ def global_options(
 @contextmanager
 def library(context: typer.Context, **settings: Any) -> Iterator[Library]:
     """The library that the options name, reporting progress and warnings on standard error."""
+    with (
+        messages(),
+        closing(ProgressBars()) as bars,
+        Library(**context.obj, progress=bars, **settings) as opened,
+    ):
+        yield opened
+
+
+@contextmanager
+def messages() -> Iterator[None]:
     logger, handler = logging.getLogger("reelgraph"), _Messages()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
-    bars = ProgressBars()
     try:
-        with Library(**context.obj, progress=bars, **settings) as opened:
-            yield opened
+        yield
     finally:
-        bars.close()
         logger.removeHandler(handler)
 
 

@@ -1,44 +1,53 @@
 """Which words of a sentence name which entities of the subgraph it was written from."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
-from reelgraph.generation.words import WORD, singular
+from reelgraph.generation.brief import Brief
 from reelgraph.scene.subgraph import Span, Subgraph
+from reelgraph.scene.words import WORD, singular
 
-_CONTEXT_WORDS = 4
+_CONTEXT_WORDS = 2
 
 
-def cite(sentence: str, subgraph: Subgraph) -> list[Span]:
+def cite(sentence: str, brief: Brief, subgraph: Subgraph) -> list[Span]:
     """Spans in reading order, none overlapping. "tennis court" is cited before "court" can be."""
     words = list(WORD.finditer(sentence))
     keys = [singular(word[0]) for word in words]
-    names = [_keys(node.name) for node in subgraph.nodes]
+    names = _names(brief, subgraph)
+    wordings = {thing.node: _keys(thing.wording) for thing in brief.things}
     cited: Counter[int] = Counter()
     spans, at = [], 0
     while at < len(words):
-        named = [n for n, name in enumerate(names) if name and keys[at : at + len(name)] == name]
-        if not named:
+        before = {*keys[max(0, at - _CONTEXT_WORDS) : at]}
+        # Of namesakes, the one that the words before describe; else they come in the brief's order.
+        ranked = [
+            (-len(name), cited[node], -len(before & {*wordings.get(node, ())}), order, node)
+            for order, (node, own) in enumerate(names.items())
+            for name in own
+            if name and tuple(keys[at : at + len(name)]) == name
+        ]
+        if not ranked:
             at += 1
             continue
-        before, after = keys[max(0, at - 2) : at], keys[at + 1 : at + 1 + _CONTEXT_WORDS]
-        best = min(
-            named, key=lambda n: (-len(names[n]), -_fit(subgraph, n, before, after), cited[n])
-        )
+        length, *_, best = min(ranked)
         cited[best] += 1
-        end = at + len(names[best])
-        spans.append(Span(words[at].start(), words[end - 1].end(), subgraph.nodes[best].id))
-        at = end
+        spans.append(Span(words[at].start(), words[at - length - 1].end(), subgraph.nodes[best].id))
+        at -= length
     return spans
 
 
-def _fit(subgraph: Subgraph, node: int, before: list[str], after: list[str]) -> int:
-    """Tells entities of one name apart: by attributes before the name, and neighbours after it."""
-    neighbours = [subgraph.nodes[r.object] for r in subgraph.relations if r.subject == node]
-    own = _keys(" ".join(subgraph.nodes[node].attributes))
-    theirs = _keys(" ".join(text for each in neighbours for text in (each.name, *each.attributes)))
-    own_name = _keys(subgraph.nodes[node].name)
-    return 2 * len({*own} & {*before}) + len({*theirs} & {*after} - {*own_name})
+def _names(brief: Brief, subgraph: Subgraph) -> dict[int, set[tuple[str, ...]]]:
+    """What each of the brief's things goes by, and what is told within one: "a man's hand"."""
+    names = defaultdict(set, {thing.node: set() for thing in brief.things})
+    for thing in brief.things:
+        names[thing.node] |= {_keys(subgraph.nodes[thing.node].name), _keys(thing.wording)[-1:]}
+    told = {thing.node for thing in brief.things}
+    for sighting in subgraph.sightings:
+        for node, mention in zip(sighting.nodes, sighting.graph.mentions, strict=True):
+            if node in told or (not mention.wording and told & {*sighting.nodes}):
+                names[node].add(_keys(mention.name))
+    return names
 
 
-def _keys(text: str) -> list[str]:
-    return [singular(word) for word in WORD.findall(text)]
+def _keys(text: str) -> tuple[str, ...]:
+    return tuple(singular(word) for word in WORD.findall(text))

@@ -1,22 +1,71 @@
-"""One sentence about a subgraph, from the graph-to-text decoder."""
+"""One sentence about a subgraph: the decoder's candidates, judged by the frames."""
 
-from reelgraph.errors import ModelError
-from reelgraph.generation.linearise import linearise
-from reelgraph.generation.words import WORD, unsupported
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reelgraph.generation.agreement import Agreement, shipped_rarity
+from reelgraph.generation.brief import Brief
+from reelgraph.generation.citations import cite
+from reelgraph.generation.decoding import decode, departure
+from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.subgraph import Subgraph
+from reelgraph.scene.subgraph import Span, Subgraph
+from reelgraph.scene.words import WORD
 
-# The paper's beam search.
-_BEAMS = 5
-_MAX_TOKENS = 32
+PixelCheck = Callable[[Sequence[str]], Sequence[float]]
+"""Each sentence's cosine with the video's frames."""
+
+_FOCUSED_BRIEFS = 3
+_PIXEL_WEIGHT = 10.0
+_CONFIDENCE_WEIGHT = 0.5
 
 
-def write_sentence(subgraph: Subgraph, decoder: TextModel) -> str:
-    """Of the decoder's beams, the likeliest among those that add least to the graph."""
-    facts = linearise(subgraph)
-    (beams,) = decoder.generate([facts], _MAX_TOKENS, _BEAMS)
-    sentences = [beam.strip() for beam in beams if WORD.search(beam)]
-    if not sentences:
-        raise ModelError("The decoder wrote nothing. Check that it is a graph-to-text model.")
-    best = min(sentences, key=lambda sentence: len(unsupported(sentence, facts)))
-    return best[0].upper() + best[1:]
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    brief: Brief
+    agreement: float
+    confidence: float
+    """The mean of its entities'."""
+
+
+def write_sentence(
+    subgraph: Subgraph, decoder: TextModel, pixels: PixelCheck | None = None
+) -> tuple[str, list[Span]]:
+    best = choose(candidates(subgraph, plan(subgraph), decoder), pixels)
+    return best.text, cite(best.text, best.brief, subgraph)
+
+
+def plan(subgraph: Subgraph) -> list[Brief]:
+    """The few choices of facts that agree best with the frames, and last the merged facts."""
+    agreement = Agreement(subgraph, shipped_rarity())
+    # The decoder will add a verb to most, which counts towards the length.
+    ranked = sorted(focused_briefs(subgraph), key=lambda b: -agreement([*b.words(), "is"]))
+    return [*ranked[:_FOCUSED_BRIEFS], merged_brief(subgraph)]
+
+
+def candidates(subgraph: Subgraph, briefs: Sequence[Brief], decoder: TextModel) -> list[Candidate]:
+    """A sentence that adds a word to the graph is kept only if all do."""
+    agreement = Agreement(subgraph, shipped_rarity())
+    written = dict(zip(briefs, decode(briefs, decoder), strict=True))
+    least = min(departure(text, brief)[0] for brief, text in written.items())
+    return [
+        Candidate(text, brief, agreement(WORD.findall(text)), _confidence(brief, subgraph))
+        for brief, text in written.items()
+        if departure(text, brief)[0] == least
+    ]
+
+
+def choose(found: Sequence[Candidate], pixels: PixelCheck | None) -> Candidate:
+    fits = pixels([each.text for each in found]) if pixels else None
+
+    def merit(at: int) -> float:
+        seen = _PIXEL_WEIGHT * fits[at] + _CONFIDENCE_WEIGHT * found[at].confidence if fits else 0
+        return found[at].agreement * math.exp(seen)
+
+    return found[max(range(len(found)), key=merit)]
+
+
+def _confidence(brief: Brief, subgraph: Subgraph) -> float:
+    return sum(subgraph.nodes[t.node].confidence or 0 for t in brief.things) / len(brief.things)

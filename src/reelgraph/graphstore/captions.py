@@ -1,38 +1,44 @@
 """The top-k subgraph that a caption is written from, and the stored captions."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.reads import still_there
+from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph, still_there
 from reelgraph.results import Citation
-from reelgraph.scene.graph import Relation
-from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Node, Span, Subgraph
+from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Node, Sighting, Span, Subgraph
+
+_EVERY_ENTITY = 2**31
 
 # Of entities merged equally often, the one that more frames relate to something ranks first.
-_TOP_K = """
-MATCH (version:Version {id: $version})
-CALL (version) {
+_TOP_K = f"""
+MATCH (version:Version {{id: $version}})
+CALL (version) {{
   MATCH (version)-[:HAS_ENTITY]->(e)
   OPTIONAL MATCH (e)-[r:RELATES]-()
   WITH e, sum(r.support) AS stated ORDER BY e.merge_count DESC, stated DESC, e.position LIMIT $k
   RETURN collect(e) AS top
-}
-CALL (top) {
+}}
+CALL (top) {{
   UNWIND top AS e
   MATCH (e)-[r:RELATES]-()
   WITH DISTINCT r, startNode(r) AS s, endNode(r) AS o
   ORDER BY r.support DESC, s.merge_count + o.merge_count DESC, s.position, o.position, r.predicate
   LIMIT $relations
-  RETURN collect([s.id, r.predicate, o.id, r.support]) AS relations, collect([s, o]) AS pairs
-}
-WITH relations, reduce(seen = top, e IN reduce(ends = [], pair IN pairs | ends + pair) |
-                       CASE WHEN e IN seen THEN seen ELSE seen + e END) AS entities
-RETURN relations, [e IN entities | e {
-  .id, .name, .merge_count, .attributes, stated: [(e)-[:MERGED_FROM]->(m) | m.attributes]
-}] AS entities
+  UNWIND [s, o] AS end
+  RETURN collect(end) AS ends
+}}
+WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities
+RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence]] AS nodes, COLLECT {{
+  UNWIND entities AS e
+  MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f)
+  WITH f, e, m ORDER BY f.position, m.position
+  WITH f, collect(e.id) AS own, collect(m) AS shown ORDER BY f.position
+  RETURN {{entities: own, mentions: [m IN shown | {MENTION}], relations: COLLECT {{
+    UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN {RELATION}
+  }}}}
+}} AS sightings
 """
 _STORE = """
 MATCH (video:Video)-[:HAS_VERSION]->(:Version {id: $version}) SET video.id = video.id
@@ -50,7 +56,7 @@ _STORED = """
 MATCH (caption:Caption {id: $id})
 RETURN caption.text AS text, COLLECT {
   MATCH (caption)-[c:CITES]->(e)
-  RETURN c {.start, .end, entity: e.id, name: e.name, times: COLLECT {
+  RETURN c {.start, .end, entity: e.id, name: e.name, confidence: e.confidence, times: COLLECT {
     MATCH (e)-[:MERGED_FROM]->()<-[:SHOWS]-(f) RETURN f.time ORDER BY f.position
   }} AS citation ORDER BY c.start
 } AS citations
@@ -59,33 +65,34 @@ RETURN caption.text AS text, COLLECT {
 
 @dataclass(frozen=True)
 class CaptionKey:
-    """All that a caption's text depends on."""
+    """All that a caption's text depends on. A paragraph has no top k."""
 
     version: str
-    top_k: int
+    top_k: int | None
     model: str
-    kind: str = "sentence"
+
+    @property
+    def kind(self) -> str:
+        return "sentence" if self.top_k else "paragraph"
 
     @property
     def id(self) -> str:
         model = hashlib.sha256(self.model.encode()).hexdigest()[:8]
-        return f"{self.version}-{self.kind}-k{self.top_k}-{model}"
+        return f"{self.version}-{self.kind}-k{self.top_k or 0}-{model}"
 
 
-def top_subgraph(database: Database, version: str, k: int) -> Subgraph:
-    """The k entities merged most often, with their best supported relations."""
-    rows = database.read(_TOP_K, version=version, k=k, relations=RELATIONS_PER_ENTITY * k)
+def top_subgraph(database: Database, version: str, k: int | None) -> Subgraph:
+    """The k entities merged most often, or all, with the neighbours at their best relations."""
+    relations = RELATIONS_PER_ENTITY * (k or 0)
+    rows = database.read(_TOP_K, version=version, k=k or _EVERY_ENTITY, relations=relations)
     (row,) = still_there(rows, version)
-    nodes = []
-    for entity in row["entities"]:
-        stated = Counter(attribute for mention in entity["stated"] for attribute in mention)
-        attributes = {attribute: stated[attribute] for attribute in entity["attributes"]}
-        nodes.append(Node(entity["id"], entity["name"], entity["merge_count"] + 1, attributes))
+    nodes = tuple(Node(*node) for node in row["nodes"])
     places = {node.id: at for at, node in enumerate(nodes)}
-    relations = [
-        Relation(places[s], p, places[o], support) for s, p, o, support in row["relations"]
-    ]
-    return Subgraph(tuple(nodes), tuple(relations))
+    sightings = tuple(
+        Sighting(scene_graph(each), tuple(places[entity] for entity in each["entities"]))
+        for each in row["sightings"]
+    )
+    return Subgraph(nodes, sightings)
 
 
 def stored_caption(database: Database, key: CaptionKey) -> tuple[str, list[Citation]] | None:

@@ -1,5 +1,6 @@
 """The connection to a library's Neo4j: the server in `NEO4J_URI`, or else Reelgraph's own."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -22,7 +23,7 @@ _WRITE_SECONDS = 600
 
 
 class Database:
-    """Connects on first use, and again after the server was lost."""
+    """Connects on first use, and again after the server was lost. Threads may share it."""
 
     def __init__(self, settings: Settings, progress: Progress) -> None:
         self._settings = settings
@@ -30,19 +31,21 @@ class Database:
         self._server = None if settings.neo4j_uri else LocalServer(settings.home)
         self._driver: neo4j.Driver | None = None
         self._library_id = ""
+        self._opening = threading.RLock()
 
     def open(self) -> str:
         """Start the server if need be, connect and migrate. Returns the library's id."""
-        if self._driver and self._server and not self._server.still_running():
-            self.close()
-        if self._driver is None:
-            self._driver = self._connect()
-            try:
-                self._library_id = schema.migrate(self)
-            except BaseException:
+        with self._opening:
+            if self._driver and self._server and not self._server.still_running():
                 self.close()
-                raise
-        return self._library_id
+            if self._driver is None:
+                self._driver = self._connect()
+                try:
+                    self._library_id = schema.migrate(self)
+                except BaseException:
+                    self.close()
+                    raise
+            return self._library_id
 
     def close(self) -> None:
         if self._driver:

@@ -15,7 +15,7 @@ from reelgraph.errors import QueryError
 from reelgraph.graphstore import guard
 from reelgraph.graphstore.database import Database
 from reelgraph.results import Rows
-from reelgraph.settings import Settings
+from reelgraph.settings import MAX_QUERY_CHARACTERS, Settings
 
 _EXPLAIN = "EXPLAIN\n"
 """On a line of its own, so that the columns in the server's errors are the user's."""
@@ -26,6 +26,10 @@ def run_query(
 ) -> Rows:
     if not query.strip():
         raise QueryError("The query is empty.")
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise QueryError(
+            f"The query is over {MAX_QUERY_CHARACTERS:,} characters. Put long values in parameters."
+        )
     # An explicit transaction, which the driver does not retry: a query that exhausts the heap
     # fails as a transient error.
     with database.session(default_access_mode=neo4j.READ_ACCESS) as session:
@@ -40,7 +44,7 @@ def run_query(
             raise
         except Neo4jError as error:
             raise QueryError(_message(error, settings)) from error
-        except (OverflowError, TypeError, ValueError) as error:
+        except (OverflowError, RecursionError, TypeError, ValueError) as error:
             raise QueryError(f"The query or a parameter cannot be sent: {error}.") from error
         finally:
             transaction.close()
@@ -69,7 +73,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Path):
         steps: list[Any] = [value.start_node]
         for relationship, node in zip(value.relationships, value.nodes[1:], strict=True):
-            steps += [relationship, node]
+            # A path may run against its arrows.
+            start = relationship.start_node and relationship.start_node.get("id")
+            steps += [_plain(relationship) | {"_start": start}, node]
         return _plain(steps)
     if isinstance(value, Node):
         return {"_labels": sorted(value.labels), **_plain(dict(value))}

@@ -34,7 +34,7 @@ RETURN COLLECT {
   RETURN f {.id, .time, .start, .end, .caption, .thumbnail} AS frame ORDER BY f.position
 } AS frames, COLLECT {
   MATCH (version)-[:HAS_ENTITY]->(e)
-  RETURN e {.id, .name, .attributes, .merge_count, .first_seen, .last_seen} AS entity
+  RETURN e {.id, .name, .attributes, .merge_count, .first_seen, .last_seen, .confidence} AS entity
   ORDER BY e.merge_count DESC, e.position
 } AS entities, COLLECT {
   MATCH (version)-[:HAS_ENTITY]->(s)-[r:RELATES]->(o)
@@ -50,17 +50,47 @@ WITH e, collect(f {
   similarity: edge.similarity, step: edge.step, joined: edge.joined
 }) AS frames
 RETURN e.id AS entity, e.name AS name, e.attributes AS attributes,
-       e.merge_count AS merge_count, frames
+       e.merge_count AS merge_count, e.confidence AS confidence, frames
 ORDER BY e.merge_count DESC, e.position
 """
-_FRAME_GRAPHS = """
-MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
-RETURN f {.time, .start, .end, .caption, .thumbnail} AS frame, COLLECT {
-  MATCH (f)-[:SHOWS]->(m) RETURN [m.name, m.attributes] ORDER BY m.position
-} AS mentions, COLLECT {
-  MATCH (f)-[:SHOWS]->(s)-[r:RELATES]->(o) RETURN [s.position, r.predicate, o.position]
-} AS relations
+MENTION = "m {.position, .name, .attributes, .wording, .remark}"
+RELATION = "r {subject: s.position, .predicate, object: o.position, .wording, .reversed}"
+"""The two projections that `scene_graph` reads."""
+_FRAME_GRAPHS = f"""
+MATCH (:Version {{id: $version}})-[:HAS_FRAME]->(f)
+RETURN f {{.time, .start, .end, .caption, .thumbnail}} AS frame,
+  COLLECT {{ MATCH (f)-[:SHOWS]->(m) RETURN {MENTION} ORDER BY m.position }} AS mentions,
+  COLLECT {{ MATCH (f)-[:SHOWS]->(s)-[r:RELATES]->(o) RETURN {RELATION} }} AS relations
 ORDER BY f.position
+"""
+_EVENTS = """
+MATCH (:Version {id: $version})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
+OPTIONAL MATCH (event)-[:OBJECT]->(o)
+RETURN event {
+  .id, .start, .end, .sentence, .predicate, .confidence, subject: s.name, object: o.name,
+  entities: [e IN [s, o] WHERE e IS NOT NULL | e.id],
+  times: COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f.time ORDER BY f.position }
+} AS found ORDER BY event.position
+"""
+_NAMED = "MATCH (video:Video) WHERE toLower(video.name) CONTAINS toLower($name)"
+_COVERS = f"""
+RETURN COUNT {{ {_NAMED} }} AS total, COLLECT {{
+  {_NAMED}
+  WITH video ORDER BY video.name, video.id SKIP $offset LIMIT $limit
+  MATCH (video)-[:CURRENT]->(version)
+  RETURN video {{
+    video: video.id, .name, .duration, version: version.number, .path, .width, .height,
+    pictured: EXISTS {{ (version)-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL }},
+    caption: head(COLLECT {{
+      MATCH (version)-[:HAS_CAPTION]->(c {{kind: 'sentence'}})
+      RETURN c.text ORDER BY abs(c.top_k - $top_k), c.id
+    }})
+  }} AS cover ORDER BY video.name, video.id
+}} AS covers
+"""
+_NEAREST_THUMBNAIL = """
+MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL
+RETURN f.thumbnail AS thumbnail ORDER BY abs(f.time - $time), f.time LIMIT 1
 """
 _THUMBNAILS = """
 MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL
@@ -122,16 +152,37 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
 
 def frames(database: Database, version: str) -> list[Frame]:
     """A version's frames with their own graphs, as they went into consolidation."""
-    return [
-        Frame(
-            **row["frame"],
-            graph=SceneGraph(
-                tuple(Mention(name, tuple(attributes)) for name, attributes in row["mentions"]),
-                tuple(Relation(*relation) for relation in sorted(row["relations"])),
-            ),
-        )
-        for row in still_there(database.read(_FRAME_GRAPHS, version=version), version)
+    rows = still_there(database.read(_FRAME_GRAPHS, version=version), version)
+    return [Frame(**row["frame"], graph=scene_graph(row)) for row in rows]
+
+
+def scene_graph(row: Row) -> SceneGraph:
+    """From some of a frame's `mentions` and the `relations` between them."""
+    places = {mention["position"]: at for at, mention in enumerate(row["mentions"])}
+    mentions = [
+        Mention(m["name"], tuple(m["attributes"]), m["wording"], m["remark"])
+        for m in row["mentions"]
     ]
+    relations = [
+        Relation(**r | {"subject": places[r["subject"]], "object": places[r["object"]]})
+        for r in row["relations"]
+    ]
+    return SceneGraph(tuple(mentions), tuple(sorted(relations)))
+
+
+def events(database: Database, version: str) -> list[results.Event]:
+    return [results.Event(**row["found"]) for row in database.read(_EVENTS, version=version)]
+
+
+def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:
+    """Of a video's stored sentences, each has the one whose k is nearest to `top_k`."""
+    (row,) = database.read(_COVERS, name=name, offset=offset, limit=limit, top_k=top_k)
+    return results.Covers(total=row["total"], covers=[results.Cover(**c) for c in row["covers"]])
+
+
+def nearest_thumbnail(database: Database, video: str, time: float) -> str | None:
+    rows = database.read(_NEAREST_THUMBNAIL, video=video, time=time)
+    return rows[0]["thumbnail"] if rows else None
 
 
 def thumbnails(database: Database, video: str) -> set[str]:

@@ -31,12 +31,26 @@ MIGRATIONS = (
             *(
                 f"CREATE CONSTRAINT reelgraph_{label.lower()}_id IF NOT EXISTS "
                 f"FOR (n:{label}) REQUIRE n.id IS UNIQUE"
-                for label in ("Video", "Version", "Frame", "Mention", "Entity", "Caption")
+                for label in ("Video", "Version", "Frame", "Mention", "Entity", "Event", "Caption")
             ),
             "CREATE CONSTRAINT reelgraph_only IF NOT EXISTS "
             "FOR (n:Reelgraph) REQUIRE n.only IS UNIQUE",
             "CREATE INDEX reelgraph_video_name IF NOT EXISTS FOR (n:Video) ON (n.name)",
             "CREATE INDEX reelgraph_entity_name IF NOT EXISTS FOR (n:Entity) ON (n.name)",
+            *(
+                f"CREATE INDEX reelgraph_{role} IF NOT EXISTS FOR (n:Searched) ON (n.{role})"
+                for role in ("encoder", "image_encoder")
+            ),
+            "CREATE FULLTEXT INDEX reelgraph_words IF NOT EXISTS "
+            "FOR (n:Searched) ON EACH [n.caption, n.facts, n.version] "
+            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}",
+            *(
+                f"CREATE VECTOR INDEX reelgraph_{kind} IF NOT EXISTS FOR (n:Searched) ON n.{kind} "
+                f"OPTIONS {{indexConfig: {{`vector.dimensions`: {width}, "
+                "`vector.similarity_function`: 'cosine'}}"
+                for kind, width in (("picture", 768), ("meaning", 384))
+            ),
+            "CALL db.awaitIndexes()",
         ),
     ),
 )

@@ -1,15 +1,16 @@
 """Storing, switching and removing versions."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from neo4j import ManagedTransaction
 
 from reelgraph.errors import NotFoundError
-from reelgraph.graphstore.database import Database, Row
-from reelgraph.scene.graph import Frame, MentionKey, VideoGraph
+from reelgraph.graphstore import search_keys, version_rows
+from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.version_rows import NewVersion
+
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,6 @@ class NewVideo:
     path: str | None = None
     width: int | None = None
     height: int | None = None
-
-
-@dataclass(frozen=True)
-class NewVersion:
-    settings: dict[str, Any]
-    frames: Sequence[Frame]
-    graph: VideoGraph
-    partial: bool
-    malformed: int
 
 
 # Every write to a video starts by writing its node, which holds other writers off until commit.
@@ -68,17 +60,37 @@ MATCH (subject:{label} {{id: row.subject}})
 MATCH (object:{label} {{id: row.object}})
 CREATE (subject)-[edge:RELATES]->(object) SET edge = row.edge
 """
+_EVENTS = """
+MATCH (version:Version {id: $version})
+UNWIND $rows AS row
+CREATE (version)-[:HAS_EVENT]->(event:Event) SET event = row.event
+WITH event, row
+CALL (event, row) { MATCH (e:Entity {id: row.subject}) CREATE (event)-[:SUBJECT]->(e) }
+CALL (event, row) { MATCH (e:Entity {id: row.object}) CREATE (event)-[:OBJECT]->(e) }
+UNWIND row.frames AS id MATCH (frame:Frame {id: id}) CREATE (event)-[:SEEN_IN]->(frame)
+"""
+_EVENT_ORDER = """
+UNWIND $rows AS row
+MATCH (event:Event {id: row.event.id})
+CALL (event, row) { MATCH (other:Event {id: row.next}) CREATE (event)-[:NEXT]->(other) }
+CALL (event, row) { MATCH (other:Event {id: row.continues}) CREATE (event)-[:DEPENDS_ON]->(other) }
+"""
 _USE = f"""{_LOCK_VIDEO}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
-OPTIONAL MATCH (video)-[old:CURRENT]->() DELETE old
+CALL (video) {{
+  MATCH (video)-[current:CURRENT]->(old) DELETE current
+  WITH old MATCH (old)-[:HAS_FRAME]->()-[:FOUND_BY]->(key) REMOVE key:Searched
+}}
 CREATE (video)-[:CURRENT]->(version)
+WITH version
+CALL (version) {{ MATCH (version)-[:HAS_FRAME]->()-[:FOUND_BY]->(key) SET key:Searched }}
 RETURN version.number
 """
 _REMOVE_VERSIONS = """
+CALL (version) { MATCH (version)-[:HAS_FRAME]->()-[:SHOWS|FOUND_BY]->(part) DETACH DELETE part }
 CALL (version) {
-  MATCH (version)-[:HAS_FRAME]->(:Frame)-[:SHOWS]->(mention:Mention) DETACH DELETE mention
+  MATCH (version)-[:HAS_FRAME|HAS_ENTITY|HAS_EVENT|HAS_CAPTION]->(part) DETACH DELETE part
 }
-CALL (version) { MATCH (version)-[:HAS_FRAME|HAS_ENTITY|HAS_CAPTION]->(part) DETACH DELETE part }
 DETACH DELETE version
 """
 
@@ -103,10 +115,18 @@ def store_version(database: Database, video: NewVideo, version: NewVersion) -> t
                 "malformed": version.malformed,
             }
             tx.run(_VERSION, video=video.id, duration=video.duration, version=properties)
-            tx.run(_FRAMES, version=own, rows=_frame_rows(own, version))
-            tx.run(_RELATIONS.format(label="Mention"), rows=_mention_relation_rows(own, version))
-            tx.run(_ENTITIES, version=own, rows=_entity_rows(own, version))
-            tx.run(_RELATIONS.format(label="Entity"), rows=_entity_relation_rows(own, version))
+            for query, rows in (
+                (_FRAMES, version_rows.frames),
+                (_RELATIONS.format(label="Mention"), version_rows.mention_relations),
+                (_ENTITIES, version_rows.entities),
+                (_RELATIONS.format(label="Entity"), version_rows.entity_relations),
+                (_EVENTS, version_rows.events),
+                (_EVENT_ORDER, version_rows.events),
+                (search_keys.WRITE, version_rows.search_keys),
+            ):
+                every = rows(own, version)
+                for start in range(0, len(every), _ROWS_AT_ONCE):
+                    tx.run(query, version=own, rows=every[start : start + _ROWS_AT_ONCE]).consume()
         tx.run(_USE, video=video.id, number=number).consume()
         return number, not claim["same"]
 
@@ -139,85 +159,3 @@ def remove_video(database: Database, video: str) -> None:
     DETACH DELETE video
     """
     database.write(query, video=video)
-
-
-def _mention_id(version: str, key: MentionKey) -> str:
-    return f"{version}-f{key.frame}-m{key.position}"
-
-
-def _frame_rows(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "frame": {
-                "id": f"{own}-f{at}",
-                "position": at,
-                "time": frame.time,
-                "start": frame.start,
-                "end": frame.end,
-                "caption": frame.caption,
-                "thumbnail": frame.thumbnail,
-            },
-            "mentions": [
-                {
-                    "id": _mention_id(own, MentionKey(at, position)),
-                    "position": position,
-                    "name": mention.name,
-                    "attributes": list(mention.attributes),
-                }
-                for position, mention in enumerate(frame.graph.mentions)
-            ],
-        }
-        for at, frame in enumerate(version.frames)
-    ]
-
-
-def _mention_relation_rows(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "subject": _mention_id(own, MentionKey(at, relation.subject)),
-            "object": _mention_id(own, MentionKey(at, relation.object)),
-            "edge": {"predicate": relation.predicate},
-        }
-        for at, frame in enumerate(version.frames)
-        for relation in frame.graph.relations
-    ]
-
-
-def _entity_rows(own: str, version: NewVersion) -> list[Row]:
-    merges = {
-        merge.mention: {
-            "step": merge.step,
-            "similarity": merge.similarity,
-            "joined": _mention_id(own, merge.joined),
-        }
-        for merge in version.graph.merges
-    }
-    return [
-        {
-            "entity": {
-                "id": f"{own}-e{at}",
-                "position": at,
-                "name": entity.name,
-                "attributes": list(entity.attributes),
-                "merge_count": entity.merge_count,
-                "first_seen": version.frames[entity.mentions[0].frame].time,
-                "last_seen": version.frames[entity.mentions[-1].frame].time,
-            },
-            "sources": [
-                {"mention": _mention_id(own, key), "merge": merges.get(key, {})}
-                for key in entity.mentions
-            ],
-        }
-        for at, entity in enumerate(version.graph.entities)
-    ]
-
-
-def _entity_relation_rows(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "subject": f"{own}-e{relation.subject}",
-            "object": f"{own}-e{relation.object}",
-            "edge": {"predicate": relation.predicate, "support": relation.support},
-        }
-        for relation in version.graph.relations
-    ]

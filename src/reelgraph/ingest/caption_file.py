@@ -19,6 +19,7 @@ from reelgraph.settings import MAX_FRAMES
 _COLUMNS = ("video", "time", "caption")
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
+_GROUP_CAPTIONS = 256
 _MAX_NAME = 1000
 _MAX_SECONDS = 10_000_000
 _TIME = re.compile(
@@ -86,6 +87,17 @@ def read_caption_file(path: Path) -> list[CaptionedVideo]:
         if not (video.error or any(caption for _, caption in video.captions)):
             video.error = InputError(f"{path}: every caption of {name} is empty.")
     return list(videos.values())
+
+
+def grouped(videos: list[CaptionedVideo]) -> Iterator[list[CaptionedVideo]]:
+    """In order, in groups that have enough captions to be worth parsing together."""
+    group, captions = [], 0
+    for video in videos:
+        group.append(video)
+        captions += len(video.captions)
+        if captions >= _GROUP_CAPTIONS or video is videos[-1]:
+            yield group
+            group, captions = [], 0
 
 
 def _json_rows(text: str, path: Path) -> Iterator[tuple[int, dict[Any, Any]]]:

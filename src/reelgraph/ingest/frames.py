@@ -12,7 +12,7 @@ from reelgraph.models.roles import Captioner
 from reelgraph.progress import Progress
 from reelgraph.scene.graph import Frame
 
-_CAPTIONER_SIDE = 768
+CAPTIONER_SIDE = 768
 _THUMBNAIL_SIDE = 384
 
 
@@ -26,7 +26,7 @@ def caption_frames(
 ) -> list[Frame]:
     """Only one batch of pictures is in memory at a time."""
     label = f"Captioning {video.path.name}"
-    pictures = video.pictures([frame.time for frame in frames], _CAPTIONER_SIDE)
+    pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
     done: list[Frame] = []
     progress(label, 0, len(frames))
     while batch := [picture for _, picture in islice(pictures, batch_size)]:
@@ -39,7 +39,7 @@ def caption_frames(
 
 def illustrate(video: VideoFile, frames: Sequence[Frame], thumbnails: Path) -> list[Frame]:
     """Add thumbnails to frames that were captioned elsewhere."""
-    pictures = video.pictures([frame.time for frame in frames], _CAPTIONER_SIDE)
+    pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
     return [
         _with_thumbnail(frame, picture, thumbnails)
         for frame, (_, picture) in zip(frames, pictures, strict=True)

@@ -10,7 +10,7 @@ from reelgraph.errors import InputError
 from reelgraph.ingest.video import VideoFile
 from reelgraph.scene.graph import Frame
 
-_SECONDS_PER_FRAME = 3
+_SECONDS_PER_FRAME = 4
 _FEWEST_FRAMES, _MOST_FRAMES = 4, 12
 _PROBE_SIDE = 96
 _CLOSER_PROBES = 240

@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from reelgraph.ingest import hdr
 _TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
 """FFmpeg will draw any text file as terminal art."""
 _SCALING = Interpolation.AREA
+_USUAL_RATE = 25
 _MISSING_SECONDS = 1.0
 """How far a whole file may fall short of the length in its header."""
 
@@ -39,6 +41,8 @@ class VideoFile:
         """Whether the file was found to be cut off or damaged."""
         self._keyframes: list[float] = []
         self._pixel_aspect = 1.0
+        self.rate = Fraction(_USUAL_RATE)
+        self.has_sound = False
         self.duration = self._scan()
         first = next(self._shown_at([0.0]))
         self.width, self.height = self._stored_size(first)
@@ -50,11 +54,34 @@ class VideoFile:
         for frame in self._shown_at(times):
             yield round(max(frame.time - self._keyframes[0], 0), 3), self._draw(frame, longest_side)
 
+    def sounds(self, start: float, end: float, rate: int) -> Iterator[av.AudioFrame]:
+        """The first sound track between two times, in stereo, timed from `start`."""
+        if not self.has_sound:
+            return
+        zero, samples = self._keyframes[0] + start, None
+        resampler = av.AudioResampler("fltp", "stereo", rate)
+        with self._open() as (container, stream):
+            for packet, begins, stops in self._packets(container, stream):
+                if packet.stream is not container.streams.audio[0] or stops <= zero:
+                    continue
+                if begins >= zero + end - start:
+                    return
+                for decoded in container.streams.audio[0].decode(packet):
+                    for frame in resampler.resample(decoded):
+                        samples = (
+                            max(0, round((begins - zero) * rate)) if samples is None else samples
+                        )
+                        frame.pts, frame.time_base = samples, Fraction(1, rate)
+                        samples += frame.samples
+                        yield frame
+
     def _scan(self) -> float:
         """Find the keyframes and whether the file is whole, and return the pictures' length."""
         end = end_of_any = 0.0
         with self._open() as (container, stream):
             self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
+            self.rate = stream.guessed_rate or self.rate
+            self.has_sound = bool(container.streams.audio)
             for packet, start, stop in self._packets(container, stream):
                 end_of_any = max(end_of_any, stop)
                 if packet.stream is not stream:
@@ -128,7 +155,9 @@ class VideoFile:
                     continue
                 length = packet.duration or 0
                 if packet.stream is stream:
-                    length = length or round(1 / (stream.guessed_rate or 25) / packet.time_base)
+                    length = length or round(
+                        1 / (stream.guessed_rate or _USUAL_RATE) / packet.time_base
+                    )
                     if packet.pts is None:  # a bare H.264 stream has no timestamps at all
                         packet.pts = clock if packet.dts is None else packet.dts
                     clock = packet.pts + length

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reelgraph.errors import ModelError, one_line
-from reelgraph.settings import BUILTIN, Settings
+from reelgraph.settings import BUILTIN, NO_MODEL, Settings
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,8 @@ def identity(role: str, settings: Settings) -> str:
 
 def local_roles(settings: Settings) -> list[str]:
     """The roles whose models run on this machine."""
-    return ["parser", "encoder", "decoder"] + ([] if settings.captioner_url else ["captioner"])
+    sees = ["image_encoder"] if settings.image_encoder != NO_MODEL else []
+    return ["parser", "encoder", "decoder", *sees] + ["captioner"] * (not settings.captioner_url)
 
 
 def adapter_base(folder: Path) -> str | None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from reelgraph.models.hub import resolve
 from reelgraph.settings import Settings
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from reelgraph.scene.embedding import Vectors
+
+Model = TypeVar("Model")
 
 
 class Captioner(Protocol):
@@ -32,37 +34,76 @@ class Encoder(Protocol):
         """A unit vector for each phrase."""
 
 
+class ImageEncoder(Protocol):
+    """Unit vectors, a row for each input, in one space for pictures and texts."""
+
+    def encode_pictures(self, pictures: Sequence[Image]) -> Vectors: ...
+
+    def encode_texts(self, texts: Sequence[str]) -> Vectors: ...
+
+
 class Models:
-    """Loads each model when it is first asked for, and keeps it."""
+    """Loads each model when it is first asked for, and keeps it. Threads may share it."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._loaded: dict[str, Any] = {}
+        self._loading = threading.Lock()
 
-    @cached_property
+    @property
     def captioner(self) -> Captioner:
-        if self._settings.captioner_url:
-            from reelgraph.models.endpoint import EndpointCaptioner
+        def load() -> Captioner:
+            if self._settings.captioner_url:
+                from reelgraph.models.endpoint import EndpointCaptioner
 
-            return EndpointCaptioner(self._settings)
-        from reelgraph.models.vision import VisionCaptioner
+                return EndpointCaptioner(self._settings)
+            from reelgraph.models.vision import VisionCaptioner
 
-        return VisionCaptioner(self._settings)
+            return VisionCaptioner(self._settings)
 
-    @cached_property
+        return self._once("captioner", load)
+
+    @property
     def parser(self) -> TextModel:
         return self._text_model("parser")
 
-    @cached_property
+    @property
     def encoder(self) -> Encoder:
-        from reelgraph.models.sentences import SentenceEncoder
+        def load() -> Encoder:
+            from reelgraph.models.sentences import SentenceEncoder
 
-        return SentenceEncoder(self._settings)
+            return SentenceEncoder(self._settings)
 
-    @cached_property
+        return self._once("encoder", load)
+
+    @property
     def decoder(self) -> TextModel:
         return self._text_model("decoder")
 
-    def _text_model(self, role: str) -> TextModel:
-        from reelgraph.models.seq2seq import Seq2Seq
+    @property
+    def image_encoder(self) -> ImageEncoder:
+        return self.image_encoder_named(self._settings.image_encoder)
 
-        return Seq2Seq(resolve(role, self._settings), self._settings)
+    def image_encoder_named(self, name: str) -> ImageEncoder:
+        def load() -> ImageEncoder:
+            from reelgraph.models.pictures import PictureEncoder
+
+            return PictureEncoder(name, self._settings)
+
+        return self._once(f"image_encoder {name}", load)
+
+    def _text_model(self, role: str) -> TextModel:
+        def load() -> TextModel:
+            from reelgraph.models.seq2seq import Seq2Seq
+
+            return Seq2Seq(resolve(role, self._settings), self._settings)
+
+        return self._once(role, load)
+
+    def _once(self, key: str, load: Callable[[], Model]) -> Model:
+        if key not in self._loaded:
+            with self._loading:  # one at a time: transformers changes global state while it loads
+                if key not in self._loaded:
+                    self._loaded[key] = load()
+        model: Model = self._loaded[key]
+        return model

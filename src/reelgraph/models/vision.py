@@ -10,6 +10,7 @@ from PIL.Image import Image
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from reelgraph.models.hub import fetch
+from reelgraph.models.packing import pack
 from reelgraph.models.runtime import choose_device, using
 from reelgraph.settings import Settings
 
@@ -37,6 +38,7 @@ class VisionCaptioner:
                 folder, dtype=torch.bfloat16 if half else torch.float32
             )
             self._model = model.to(device).eval()
+            pack(self._model)
             self._prompt = self._chat_prompt(settings.prompt)
 
     def caption(self, pictures: Sequence[Image]) -> list[str]:
@@ -57,11 +59,11 @@ class VisionCaptioner:
         answers = self._processor.batch_decode(tokens, skip_special_tokens=True)
         return [_whole_sentences((_ANSWER_START if self._prompt else "") + a) for a in answers]
 
-    def _chat_prompt(self, question: str) -> str | None:
+    def _chat_prompt(self, question: str, pictures: int = 1) -> str | None:
         """None for a plain captioning model such as BLIP, which takes no instructions."""
         if not getattr(self._processor, "chat_template", None):
             return None
-        content = [{"type": "image"}, {"type": "text", "text": question}]
+        content = [{"type": "image"}] * pictures + [{"type": "text", "text": question}]
         prompt: str = self._processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True
         )

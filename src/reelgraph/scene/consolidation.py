@@ -4,12 +4,14 @@ Consolidation" (arXiv 2502.16427). Comments give the paper's line numbers."""
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from reelgraph.scene.embedding import Vectors, embed_mentions, unit
 from reelgraph.scene.graph import Entity, MentionKey, Merge, Relation, SceneGraph, VideoGraph
+from reelgraph.scene.kinds import VAGUE, Trait, rival_traits, traits
 from reelgraph.scene.pair_queue import PairQueue, cosines
 
 
@@ -18,6 +20,12 @@ class _Object:
     mentions: tuple[MentionKey, ...]
     vector: Vectors
     """The sum of its mentions' vectors, so a merged graph is not encoded again."""
+    traits: frozenset[Trait]
+
+    def __add__(self, other: "_Object") -> "_Object":
+        return _Object(
+            self.mentions + other.mentions, self.vector + other.vector, self.traits | other.traits
+        )
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,7 @@ def consolidate(
     for graph in graphs:
         queue.enqueue(graph, graph.embedding())
 
+    rivals = rival_traits(frames)
     merges: list[Merge] = []
     step = 0
     while len(queue) > 1:  # line 8
@@ -49,11 +58,10 @@ def consolidate(
         source, target = queue.dequeue_pair()  # lines 9 and 10
         objects = source.objects | target.objects  # line 11
         moved: dict[MentionKey, MentionKey] = {}
-        for p, q, similarity in _matches(source, target, threshold):  # lines 12 and 13
+        for p, q, similarity in _matches(source, target, threshold, rivals):  # lines 12, 13
             first, later = sorted((p, q))
             # Lines 14 to 16. The class and attributes follow from the mentions: see `_entity`.
-            kept, gone = objects[first], objects.pop(later)
-            objects[first] = _Object(kept.mentions + gone.mentions, kept.vector + gone.vector)
+            objects[first] += objects.pop(later)
             moved[later] = first
             merges.append(Merge(step, similarity, mention=later, joined=first))
         edges: Counter[tuple[MentionKey, str, MentionKey]] = Counter()
@@ -75,7 +83,7 @@ def consolidate(
 
 
 def _matches(
-    source: _Graph, target: _Graph, threshold: float
+    source: _Graph, target: _Graph, threshold: float, rivals: set[tuple[Trait, Trait]]
 ) -> Iterator[tuple[MentionKey, MentionKey, float]]:
     """Equation 1: the Hungarian assignment. Being one to one, it never joins two of one frame."""
     left, right = sorted(source.objects), sorted(target.objects)
@@ -83,6 +91,11 @@ def _matches(
         unit(np.array([source.objects[key].vector for key in left])),
         unit(np.array([target.objects[key].vector for key in right])),
     )
+    for p, q in np.argwhere(similarity > threshold):
+        if rivals.intersection(
+            product(source.objects[left[p]].traits, target.objects[right[q]].traits)
+        ):
+            similarity[p, q] = 0
     # A pair that cannot merge scores as a dummy does, lest two of them outweigh a true match.
     gain = np.where(similarity > threshold, similarity, 0)
     for p, q in zip(*linear_sum_assignment(gain, maximize=True), strict=True):
@@ -94,7 +107,10 @@ def _lift(frame: int, graph: SceneGraph, phrase_vectors: Mapping[str, Vectors]) 
     keys = [MentionKey(frame, position) for position in range(len(graph.mentions))]
     vectors = embed_mentions(graph, phrase_vectors)
     return _Graph(
-        {key: _Object((key,), vector) for key, vector in zip(keys, vectors, strict=True)},
+        {
+            key: _Object((key,), vector, traits(mention))
+            for key, vector, mention in zip(keys, vectors, graph.mentions, strict=True)
+        },
         Counter({(keys[r.subject], r.predicate, keys[r.object]): 1 for r in graph.relations}),
     )
 
@@ -105,4 +121,5 @@ def _entity(merged: _Object, frames: Sequence[SceneGraph]) -> Entity:
     mentions = [frames[frame].mentions[position] for frame, position in keys]
     names = Counter(mention.name for mention in mentions)
     attributes = Counter(attribute for mention in mentions for attribute in mention.attributes)
-    return Entity(names.most_common(1)[0][0], tuple(a for a, _ in attributes.most_common()), keys)
+    name = max(names, key=lambda name: (names[name], name not in VAGUE))
+    return Entity(name, tuple(a for a, _ in attributes.most_common()), keys)

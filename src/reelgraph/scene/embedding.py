@@ -11,12 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelgraph.scene.graph import SceneGraph
+from reelgraph.scene.kinds import general_name
 
 Vectors = NDArray[np.float64]
 
 NAME_WEIGHT = 0.8
 ATTRIBUTE_WEIGHT = 0.1
 NEIGHBOUR_WEIGHT = 0.1
+_GENERAL_SHARE = 2
+"""A name for a person is one part itself and this many parts "person", so the two can meet."""
 
 
 def phrases(graphs: Iterable[SceneGraph]) -> list[str]:
@@ -37,6 +40,12 @@ def embed_mentions(graph: SceneGraph, phrase_vectors: Mapping[str, Vectors]) -> 
     return vectors
 
 
+def name_texts(name: str) -> list[str]:
+    """The texts whose vectors add up to a name's."""
+    general = general_name(name)
+    return [name, *[general] * _GENERAL_SHARE] if general else [name]
+
+
 def unit(vectors: Vectors) -> Vectors:
     """Scale along the last axis to length one. Zero stays zero."""
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
@@ -52,6 +61,6 @@ def _texts(graph: SceneGraph) -> list[tuple[list[str], list[str], list[str]]]:
         neighbours[relation.subject].append(f"{relation.predicate} {described[relation.object]}")
         neighbours[relation.object].append(f"{described[relation.subject]} {relation.predicate}")
     return [
-        ([mention.name], list(mention.attributes), around)
+        (name_texts(mention.name), list(mention.attributes), around)
         for mention, around in zip(graph.mentions, neighbours, strict=True)
     ]

@@ -10,9 +10,13 @@ class Mention:
 
     name: str
     attributes: tuple[str, ...] = ()
+    wording: str = ""
+    """Its noun phrase, which keeps number and compounds: "two tennis players"."""
+    remark: str = ""
+    """What is said of it with no object: "smiling", "sitting next to each other"."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Relation:
     """A directed edge between two positions in a graph's mentions or entities."""
 
@@ -21,6 +25,10 @@ class Relation:
     object: int
     support: int = 1
     """The number of frames that state it."""
+    wording: str = ""
+    """Between mentions, the caption's own words for it: "sitting on top of"."""
+    reversed: bool = False
+    """Whether the wording leads from the object to the subject: "a table with a laptop"."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,7 @@ class Entity:
     name: str
     attributes: tuple[str, ...]
     mentions: tuple[MentionKey, ...]
+    confidence: float | None = None
 
     @property
     def merge_count(self) -> int:
@@ -83,3 +92,20 @@ class Frame:
     thumbnail: str | None = None
     """A file's name in the video's folder of thumbnails."""
     graph: SceneGraph = SceneGraph()
+
+
+@dataclass(frozen=True)
+class Event:
+    """An action over a span of time. `subject` and `object` are positions among the entities."""
+
+    start: float
+    end: float
+    subject: int
+    predicate: str
+    object: int | None
+    confidence: float
+    frames: tuple[int, ...]
+    """Those that state it."""
+    continues: int | None = None
+    """The position of an earlier event."""
+    sentence: str = ""

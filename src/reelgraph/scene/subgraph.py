@@ -2,28 +2,37 @@
 
 from dataclasses import dataclass
 
-from reelgraph.scene.graph import Relation
+from reelgraph.scene.graph import SceneGraph
 
 RELATIONS_PER_ENTITY = 3
-"""A subgraph of k top entities keeps their best supported relations, this many times k."""
+"""The k top entities bring the neighbours at their best supported relations, this many times k."""
 
 
 @dataclass(frozen=True)
 class Node:
-    """An entity, with how many frames show it and how many state each of its attributes."""
+    """An entity, with how many frames show it and how well their pixels bear it out."""
 
     id: str
     name: str
     support: int
-    attributes: dict[str, int]
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One frame's part in a subgraph, which tells what was seen together and how it was worded."""
+
+    graph: SceneGraph
+    nodes: tuple[int, ...]
+    """For each mention, its entity's place in the subgraph."""
 
 
 @dataclass(frozen=True)
 class Subgraph:
-    """The top entities, best first, then their neighbours. Relations come best first."""
+    """The top entities, best first, then their neighbours. Sightings come in time order."""
 
     nodes: tuple[Node, ...]
-    relations: tuple[Relation, ...]
+    sightings: tuple[Sighting, ...]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,32 @@
+"""From frames with their own graphs to a whole version: entities, confidences and events."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reelgraph.generation.event_sentences import with_sentences
+from reelgraph.graphstore.version_rows import NewVersion
+from reelgraph.models.roles import Models
+from reelgraph.pixels import confidences
+from reelgraph.scene.consolidation import consolidate
+from reelgraph.scene.embedding import Vectors, phrases
+from reelgraph.scene.events import find_events
+from reelgraph.scene.graph import Frame
+from reelgraph.settings import Settings
+
+
+def analyse(
+    frames: Sequence[Frame], pictures: Vectors | None, settings: Settings, models: Models
+) -> NewVersion:
+    graphs = [frame.graph for frame in frames]
+    graph = consolidate(graphs, models.encoder.encode(phrases(graphs)), settings.threshold)
+    if pictures is not None:
+        found = zip(graph.entities, confidences(graph, pictures, models.image_encoder), strict=True)
+        graph = replace(graph, entities=tuple(replace(e, confidence=c) for e, c in found))
+    events = find_events(frames, graph, pictures)
+    return NewVersion(
+        frames=frames,
+        graph=graph,
+        events=with_sentences(events, frames, graph, models.decoder),
+        pictures=[] if pictures is None else pictures.tolist(),
+        meanings=models.encoder.encode(sorted({f.caption for f in frames if f.graph.mentions})),
+    )

@@ -1,0 +1,79 @@
+"""Putting the application together, and running it on a socket."""
+
+import ipaddress
+import logging
+import socket
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+
+from reelgraph.api import asking, failures, ingesting, pages, videos
+from reelgraph.api.gate import Gate
+from reelgraph.api.jobs import Jobs
+from reelgraph.api.wiring import PREFIX, Services
+from reelgraph.errors import InputError, SettingsError
+from reelgraph.library import Library
+from reelgraph.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_CLOSING_SECONDS = 3
+
+
+def run(host: str, port: int, home: Path | None, config: Path | None) -> None:
+    settings = Settings.load(config, home=home)
+    with (
+        _listener(host, port, settings) as listener,
+        Jobs(settings) as jobs,
+        Library(home, config=config, progress=jobs.report) as library,
+    ):
+        library.db_start()
+        jobs.start(library)
+        address, port = listener.getsockname()[:2]
+        app = application(Services(settings, library, jobs), host)
+        log.info("Serving on http://%s:%d", f"[{address}]" if ":" in address else address, port)
+        options = uvicorn.Config(
+            app, log_level="warning", timeout_graceful_shutdown=_CLOSING_SECONDS, ws="none"
+        )
+        uvicorn.Server(options).run([listener])
+
+
+def application(services: Services, host: str) -> FastAPI:
+    app = FastAPI(
+        title="Reelgraph",
+        version=version("reelgraph"),
+        docs_url=None,
+        redoc_url=None,
+        responses=failures.RESPONSES,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.services = services
+    for module in (ingesting, videos, asking):
+        app.include_router(module.router, prefix=PREFIX)
+    pages.add_to(app)
+    failures.add_to(app)
+    app.add_middleware(Gate, settings=services.settings, host=host)
+    return app
+
+
+def _listener(host: str, port: int, settings: Settings) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(
+            host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE
+        )
+    except (socket.gaierror, UnicodeError) as error:
+        raise SettingsError(f"Cannot use the host {host!r}: {error}.") from error
+    family, _, _, _, address = min(found)  # IPv4 first
+    if not (settings.token or ipaddress.ip_address(address[0]).is_loopback):
+        raise SettingsError(
+            f"Other machines can reach {address[0]}, so it needs a token. "
+            "Set REELGRAPH_TOKEN to a long random text."
+        )
+    try:
+        return socket.create_server(address, family=family)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host} port {port}: {error.strerror}. Choose another --port."
+        ) from error

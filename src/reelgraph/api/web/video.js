@@ -1,0 +1,135 @@
+// A video beside its captions and its graph. Each cited word lights up its entity and its frames.
+
+import { clock, count, fill, h, load, note, panel } from "./dom.js";
+import { drawGraph } from "./graph.js";
+import { createPlayer } from "./player.js";
+import { address, get, remember } from "./server.js";
+import { videoHeading } from "./video-heading.js";
+
+const MOST_K = 12;
+const TIMES_LISTED = 6;
+const HINT = "Point at an underlined word to see where it came from. Click it to go there.";
+
+export async function videoView({ id, query }) {
+  const path = `/videos/${id}`;
+  const [shown, versions] = await Promise.all([
+    get(path, { version: query.version }),
+    get(`${path}/versions`),
+  ]);
+  const { version } = shown;
+  const [audits, events] = await Promise.all([
+    get(`${path}/audit`, { version }),
+    get(`${path}/events`, { version }),
+  ]);
+  const player = createPlayer(shown, events, Number(query.t) || 0, Number(query.end) || 0);
+  const timesOf = (entity) =>
+    audits.find((each) => each.entity === entity)?.frames.map((frame) => frame.time) ?? [];
+  const source = h("p", { class: "note source" }, HINT);
+
+  function light(entity) {
+    for (const element of document.querySelectorAll("[data-entity], [data-ends]")) {
+      element.classList.toggle(
+        "lit",
+        (element.dataset.entity ?? element.dataset.ends).split(" ").includes(entity),
+      );
+    }
+    player.light(timesOf(entity));
+    const audit = audits.find((each) => each.entity === entity);
+    if (!audit) return;
+    const times =
+      timesOf(entity).slice(0, TIMES_LISTED).map(clock).join(", ") +
+      (audit.frames.length > TIMES_LISTED ? ", …" : "");
+    const sure =
+      audit.confidence == null
+        ? ""
+        : ` The pixels bear it out at ${Math.round(audit.confidence * 100)}%.`;
+    const href = address(`${path}/audit`, { version: query.version, entity });
+    fill(
+      source,
+      h("strong", {}, audit.name),
+      ` comes from ${count(audit.frames.length, "frame")}: ${times}.${sure} `,
+      h("a", { href }, "Audit it"),
+    );
+  }
+
+  const handlers = ({ id: entity }) => ({
+    onpointerenter: () => light(entity),
+    onfocusin: () => light(entity),
+    onpointerleave: () => light(null),
+    onfocusout: () => light(null),
+    onclick: () => player.visit(timesOf(entity)),
+  });
+
+  async function written(parameters, kind) {
+    const { text, citations } = await get(`${path}/caption`, { version, ...parameters });
+    const letters = Array.from(text); // offsets count code points
+    const parts = citations.flatMap(({ start, end, entity }, at) => [
+      letters.slice(citations[at - 1]?.end ?? 0, start).join(""),
+      h(
+        "button",
+        { class: "cited", "data-entity": entity, ...handlers({ id: entity }) },
+        letters.slice(start, end).join(""),
+      ),
+    ]);
+    return h("p", { class: kind }, parts, letters.slice(citations.at(-1)?.end ?? 0).join(""));
+  }
+
+  async function drawn(k) {
+    const { entities, relations } = k ? await get(`${path}/graph`, { version, top_k: k }) : shown;
+    return drawGraph(
+      entities.map((e) => ({
+        id: e.id,
+        label: e.name,
+        weight: e.merge_count + 1,
+        hint: `${e.name}, in ${count(e.merge_count + 1, "frame")}`,
+      })),
+      relations.map((r) => ({ from: r.subject, label: r.predicate, to: r.object })),
+      handlers,
+    );
+  }
+
+  const [sentence, paragraph, graph, level] = [h("div"), h("div"), h("div"), h("output")];
+  const all = Math.min(MOST_K, shown.entities.length) + 1;
+  const slider = h("input", {
+    type: "range",
+    min: 1,
+    max: all,
+    value: query.k ?? all,
+    "aria-label": "Top k entities",
+  });
+  const chosen = () => (slider.valueAsNumber < all ? slider.valueAsNumber : null);
+  const name = () =>
+    (slider.ariaValueText = level.value = chosen() ? `top ${chosen()}` : "whole graph");
+  function update() {
+    name();
+    load(sentence, "Writing the caption…", written({ top_k: chosen() }, "sentence"));
+    load(graph, "Drawing…", drawn(chosen()));
+  }
+  slider.addEventListener("input", name);
+  slider.addEventListener("change", () => {
+    remember({ k: chosen() });
+    update();
+  });
+  update();
+  load(paragraph, "Writing the paragraph…", written({ paragraph: true }, "paragraph"));
+
+  return [
+    videoHeading(shown, versions, query),
+    h(
+      "div",
+      { class: "columns" },
+      h("div", {}, h("div", { class: "panel" }, player.element), panel("Events", player.timeline)),
+      h(
+        "div",
+        {},
+        panel("Caption", sentence, paragraph, source),
+        panel(
+          "Graph",
+          h("div", { class: "row slider" }, slider, level),
+          graph,
+          note("Larger entities were merged from more frames."),
+        ),
+      ),
+    ),
+  ];
+}

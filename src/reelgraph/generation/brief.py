@@ -1,0 +1,136 @@
+"""A brief: the few facts of a subgraph that the decoder is asked to put in one sentence."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from reelgraph.scene.graph import Mention
+from reelgraph.scene.kinds import VAGUE
+from reelgraph.scene.subgraph import Node, Sighting
+from reelgraph.scene.words import WORD, is_action, is_plural
+
+MOST_FACTS = 5
+
+
+@dataclass(frozen=True)
+class Thing:
+    node: int
+    """Its entity's place in the subgraph."""
+    wording: str
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Words that lead from one of a brief's things to another, or to none: "smiling"."""
+
+    first: int
+    wording: str
+    second: int | None = None
+    level: int = 0
+    """Where the decoder is to choose among facts, the share of frames that state it: 1 to 3."""
+
+    @property
+    def is_action(self) -> bool:
+        return is_action(self.wording)
+
+
+@dataclass(frozen=True)
+class Brief:
+    things: tuple[Thing, ...]
+    facts: tuple[Fact, ...]
+
+    def words(self) -> list[str]:
+        texts = [thing.wording for thing in self.things]
+        texts += [wording for wording, _ in {(f.wording, f.second): 0 for f in self.facts}]
+        return WORD.findall(" ".join(texts))
+
+    def nodes_of(self, fact: Fact) -> tuple[int, int | None]:
+        second = None if fact.second is None else self.things[fact.second].node
+        return self.things[fact.first].node, second
+
+    def around(self, main: Fact, wanted: Callable[[Fact], bool]) -> "Brief":
+        """One fact, with the wanted ones that hang from it."""
+        reached, facts = {main.first}, []
+        for fact in self.facts:
+            shares = (fact.wording, fact.second) == (main.wording, main.second)
+            if shares or (fact.first in reached and wanted(fact)):
+                facts.append(fact)
+                reached |= {fact.first, fact.first if fact.second is None else fact.second}
+        others = [fact for fact in facts if fact != main][MOST_FACTS - 1 :]
+        return self.keeping(tuple(fact for fact in facts if fact not in others))
+
+    def keeping(self, facts: tuple[Fact, ...], *things: int) -> "Brief":
+        """With only these facts, their things and those named."""
+        ends = {end for fact in facts for end in (fact.first, fact.second) if end is not None}
+        kept = sorted(ends | {*things})
+        return Brief(
+            tuple(self.things[at] for at in kept),
+            tuple(
+                Fact(
+                    kept.index(f.first),
+                    f.wording,
+                    None if f.second is None else kept.index(f.second),
+                    f.level,
+                )
+                for f in facts
+            ),
+        )
+
+
+def whole_brief(sighting: Sighting, nodes: Sequence[Node] = ()) -> Brief:
+    """All that one frame states, in the order that it did, under the entities' names if given."""
+    mentions = sighting.graph.mentions
+    facts = [
+        Fact(r.object, r.wording, r.subject) if r.reversed else Fact(r.subject, r.wording, r.object)
+        for r in sighting.graph.relations
+        if r.wording
+    ]
+    facts.sort(key=lambda fact: (fact.second, fact.first))
+    facts += [Fact(at, mention.remark) for at, mention in enumerate(mentions) if mention.remark]
+    things = tuple(
+        Thing(node, _wording(mention, nodes[node].name if nodes else mention.name))
+        for node, mention in zip(sighting.nodes, mentions, strict=True)
+    )
+    # A mention with no wording of its own is told within another's: "a snow covered hill".
+    worded = [at for at, mention in enumerate(mentions) if mention.wording]
+    return Brief(things, ()).keeping(tuple(facts), *(worded or [0]))
+
+
+def linearise(brief: Brief) -> str:
+    """The text that the decoder reads: `a man | riding | a horse; horse | on | a beach`.
+
+    A fact's level comes before it, where it has one. Shares rather than counts, so that a video
+    of fifty frames reads like the five captions of a training image.
+    """
+    told: set[int] = set()
+
+    def tell(at: int) -> str:
+        wording = brief.things[at].wording
+        if at in told:
+            return wording.split()[-1]
+        told.add(at)
+        return wording
+
+    linked = {end for fact in brief.facts for end in (fact.first, fact.second)}
+    alone = [at for at in range(len(brief.things)) if at not in linked]
+    parts = []
+    for fact in brief.facts:
+        while alone and alone[0] < fact.first:
+            parts.append(tell(alone.pop(0)))
+        part = f"{fact.level}: " * bool(fact.level) + f"{tell(fact.first)} | {fact.wording}"
+        parts.append(part if fact.second is None else f"{part} | {tell(fact.second)}")
+    return "; ".join(parts + [tell(at) for at in alone])
+
+
+def with_article(wording: str) -> str:
+    """With "a" or "an" as the word after it now needs."""
+    return re.sub(r"^an? (?=(.))", lambda found: "an " if found[1] in "aeio" else "a ", wording)
+
+
+def _wording(mention: Mention, name: str) -> str:
+    """A "sofa" that was merged into "couch" is told as one. No name gets vaguer or miscounted."""
+    wording = mention.wording or " ".join((*mention.attributes, mention.name))
+    renamed = name not in {mention.name, *VAGUE} and is_plural(name) == is_plural(mention.name)
+    if renamed and wording.endswith(f" {mention.name}") and not wording.endswith(name):
+        return with_article(wording.removesuffix(mention.name) + name)
+    return wording

@@ -1,0 +1,98 @@
+"""The briefs that a subgraph could be told by."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+from reelgraph.generation.brief import MOST_FACTS, Brief, Fact, Thing, whole_brief, with_article
+from reelgraph.scene.subgraph import Subgraph
+from reelgraph.scene.words import COLOURS
+
+_MOST_SIGHTINGS = 24
+_LEVELS = 3
+_COMPLETING = re.compile(r"of\b|to \w+")
+"""Facts without which their first thing is half said: "a picture (of a lighthouse)"."""
+_COLOUR = rf"(?:dark |light |bright )?(?:{'|'.join(sorted(COLOURS))})"
+_COLOURING = re.compile(rf"(?<![\w-])(?<!and ){_COLOUR}(?:,? (?:and )?{_COLOUR})* (?!and )")
+_ROUNDABOUT = {"on top of": "on", "in the middle of": "in"}
+
+
+def focused_briefs(subgraph: Subgraph) -> list[Brief]:
+    """Each connected choice among facts that were seen together, in full and in plain words."""
+    briefs: dict[Brief, None] = {}
+    for sighting, _ in Counter(subgraph.sightings).most_common(_MOST_SIGHTINGS):
+        whole = whole_brief(sighting, subgraph.nodes)
+        whole = replace(whole, facts=tuple(map(_direct, whole.facts)))
+        plain = replace(whole, things=tuple(map(_colourless, whole.things)))
+        briefs |= dict.fromkeys([*_parts(whole), *_parts(plain)])
+    return list(briefs)
+
+
+def merged_brief(subgraph: Subgraph) -> Brief:
+    """The facts that most frames state, of those seen with the commonest. The decoder chooses."""
+    wordings: dict[int, Counter[str]] = {at: Counter() for at in range(len(subgraph.nodes))}
+    frames = []
+    for sighting in subgraph.sightings:
+        brief = whole_brief(sighting, subgraph.nodes)
+        for thing in brief.things:
+            wordings[thing.node][thing.wording] += 1
+        ends = map(brief.nodes_of, brief.facts)
+        frames.append([Fact(s, f.wording, o) for f, (s, o) in zip(brief.facts, ends, strict=True)])
+    support = Counter(fact for facts in frames for fact in facts)
+    things = tuple(
+        Thing(at, max(own, key=own.__getitem__, default=subgraph.nodes[at].name))
+        for at, own in wordings.items()
+    )
+    if not support:
+        return Brief(things[:1], ())
+    ((lead, most),) = support.most_common(1)
+    together = {
+        fact
+        for facts, sighting in zip(frames, subgraph.sightings, strict=True)
+        if {lead.first, lead.second} - {None} <= {*sighting.nodes}
+        for fact in facts
+    }
+    chosen = [
+        replace(fact, level=math.ceil(_LEVELS * count / most))
+        for fact, count in support.most_common()
+        if fact in together
+    ]
+    return Brief(things, ()).keeping(tuple(chosen[:MOST_FACTS]))
+
+
+def _parts(whole: Brief) -> Iterator[Brief]:
+    """Each choice of facts that hangs together from one subject, or from two that share a fact."""
+    facts = whole.facts[: MOST_FACTS + 1]
+    if not facts:
+        yield replace(whole, things=whole.things[:2])
+    for size in range(1, MOST_FACTS + 1):
+        for chosen in combinations(facts, size):
+            if _stands_alone(chosen, facts):
+                yield whole.keeping(chosen)
+
+
+def _stands_alone(chosen: tuple[Fact, ...], facts: tuple[Fact, ...]) -> bool:
+    ends = {fact.second for fact in chosen}
+    subjects = {fact.first for fact in chosen} - ends
+    left = [fact for fact in facts if fact not in chosen]
+    shared = any(all(replace(f, first=s) in chosen for s in subjects) for f in chosen)
+    half_said = any(f.first in ends | subjects and _COMPLETING.match(f.wording) for f in left)
+    # Without its verb, "a man (cutting bread) on a board" says something else.
+    acts = [f for f in facts if f.first in subjects and f.is_action]
+    verbless = bool(acts) and not {*acts} & {*chosen}
+    return shared and not (half_said or verbless or subjects & {f.second for f in facts})
+
+
+def _direct(fact: Fact) -> Fact:
+    wording = fact.wording
+    for long, short in _ROUNDABOUT.items():
+        wording = wording.replace(long, short)
+    return replace(fact, wording=wording)
+
+
+def _colourless(thing: Thing) -> Thing:
+    wording = _COLOURING.sub("", thing.wording)
+    return thing if wording == thing.wording else replace(thing, wording=with_article(wording))

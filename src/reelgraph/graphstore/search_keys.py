@@ -1,0 +1,150 @@
+"""What the indexes find frames by, and what a search then reads of those frames.
+
+A frame's vectors and indexed text are on a node of their own, which carries the label `Searched`
+only while its version is current. So old versions take no place among an index's top hits.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from reelgraph.graphstore.database import Database, Row
+from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
+from reelgraph.scene.seen import SeenFrame
+from reelgraph.scene.words import WORD
+
+WIDTHS = {"picture": 768, "meaning": 384}
+"""The default models'. Another model's vectors are cut or padded to these."""
+_ROLES = ("encoder", "image_encoder")
+
+_MODELS = """
+MATCH (key:Searched) WHERE key.{role} > $after RETURN key.{role} AS name ORDER BY name LIMIT 1
+"""
+WRITE = """
+UNWIND $rows AS row
+MATCH (frame:Frame {id: row.frame})
+CREATE (frame)-[:FOUND_BY]->(key:SearchKey) SET key = row.texts
+WITH key, row UNWIND keys(row.vectors) AS kind
+CALL db.create.setNodeVectorProperty(key, kind, row.vectors[kind])
+"""
+_MOST_TERMS = 100
+_HITS_PER_CANDIDATE = 8
+_CANDIDATES_PER_VIDEO = 12
+"""So that one long scene cannot fill every place."""
+_BEST = """
+MATCH (node)<-[:FOUND_BY]-(f)<-[:HAS_FRAME]-(version)
+WITH version, f, score ORDER BY score DESC, f.id
+WITH version, collect([score, f.position])[..$each] AS best
+UNWIND best AS hit
+RETURN version.id AS version, hit[1] AS position ORDER BY hit[0] DESC, version LIMIT $count
+"""
+_NEAR = "CALL db.index.vector.queryNodes('reelgraph_{kind}', $hits, $vector) YIELD node, score"
+_WORDED = """
+CALL db.index.fulltext.queryNodes('reelgraph_words', $lucene, {limit: $hits}) YIELD node, score
+"""
+# The vector index cannot be asked about one video, so its frames are compared one by one.
+_NEAR_WITHIN = """
+MATCH (:Version {{id: $within}})-[:HAS_FRAME]->()-[:FOUND_BY]->(node) WHERE node.{kind} IS NOT NULL
+WITH node, vector.similarity.cosine(node.{kind}, $vector) AS score
+"""
+_FRAMES = """
+UNWIND $frames AS id
+MATCH (f:Frame {id: id})-[:FOUND_BY]->(key)
+MATCH (f)<-[:HAS_FRAME]-(version)<-[:CURRENT]-(video)
+WITH f, key, version, video,
+  COLLECT { MATCH (f)-[:SHOWS]->()<-[:MERGED_FROM]-(e) RETURN e } AS shown
+RETURN video.id AS video, video.name AS name, version.id AS version, f.position AS position,
+  f {.time, .start, .end, .caption, .thumbnail} AS frame,
+  CASE key.image_encoder WHEN $image_encoder
+    THEN 2 * vector.similarity.cosine(key.picture, $picture) - 1 END AS picture,
+  CASE key.encoder WHEN $encoder
+    THEN 2 * vector.similarity.cosine(key.meaning, $meaning) - 1 END AS meaning,
+  [e IN shown | [e.id, e.name, e.attributes]] AS entities,
+  COLLECT {
+    UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN [s.id, r.predicate, o.id]
+  } AS relations
+"""
+_PICTURES = """
+MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)-[:FOUND_BY]->(key) WHERE key.picture IS NOT NULL
+RETURN key.picture AS picture ORDER BY f.position
+"""
+
+Place = tuple[str, int]
+"""A version's id and a frame's position in it."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A query as the indexes take it. Vectors are compared only with the same model's."""
+
+    encoder: str
+    image_encoder: str
+    picture: list[float] | None = None
+    meaning: list[float] | None = None
+    phrases: Sequence[str] = ()
+
+
+def fitted(kind: str, vector: Iterable[float]) -> list[float]:
+    return [*map(float, vector), *[0.0] * WIDTHS[kind]][: WIDTHS[kind]]
+
+
+def facts(graph: SceneGraph) -> list[str]:
+    """As phrases for the full-text index, where word order tells who chases whom."""
+    names = [mention.name for mention in graph.mentions]
+    described = [f"{a} {m.name}" for m in graph.mentions for a in m.attributes]
+    return described + [
+        f"{names[r.subject]} {r.predicate} {names[r.object]}" for r in graph.relations
+    ]
+
+
+def candidates(database: Database, probe: Probe, count: int, within: str | None) -> set[Place]:
+    """The best `count` frames by each index, of the whole library or of the version `within`."""
+    limits = {
+        "count": count,
+        "hits": count * _HITS_PER_CANDIDATE,
+        "each": count if within else _CANDIDATES_PER_VIDEO,
+        "within": within,
+    }
+    rows: list[Row] = []
+    for kind in WIDTHS:
+        if vector := getattr(probe, kind):
+            near = (_NEAR_WITHIN if within else _NEAR).format(kind=kind)
+            rows += database.read(near + _BEST, vector=vector, **limits)
+    # Only letters and digits reach Lucene, inside quotation marks, so no text is an operator.
+    quoted = [f'"{words}"' for p in probe.phrases if (words := " ".join(WORD.findall(p)))]
+    if quoted:
+        terms = " ".join(quoted[:_MOST_TERMS])
+        lucene = f"+(caption:({terms}) facts:({terms}))" + f' +version:"{within}"' * bool(within)
+        rows += database.read(_WORDED + _BEST, lucene=lucene, **limits)
+    return {(row["version"], row["position"]) for row in rows}
+
+
+def seen_frames(database: Database, probe: Probe, places: Iterable[Place]) -> list[SeenFrame]:
+    """Those of the places that hold a frame of a current version."""
+    ids = [f"{version}-f{position}" for version, position in places]
+    rows = database.read(_FRAMES, frames=ids, **vars(probe) | {"phrases": None})
+    return [_seen(row) for row in rows]
+
+
+def models_in_use(database: Database) -> set[str]:
+    """The models behind the current versions' vectors, each found by one step along an index."""
+    found = set()
+    for role in _ROLES:
+        name = ""
+        while rows := database.read(_MODELS.format(role=role), after=name):
+            found.add(name := rows[0]["name"])
+    return found
+
+
+def pictures(database: Database, version: str) -> list[list[float]]:
+    return [row["picture"] for row in database.read(_PICTURES, version=version)]
+
+
+def _seen(row: Row) -> SeenFrame:
+    entities = tuple(entity for entity, _, _ in row["entities"])
+    graph = SceneGraph(
+        tuple(Mention(name, tuple(attributes)) for _, name, attributes in row.pop("entities")),
+        tuple(
+            Relation(entities.index(s), p, entities.index(o)) for s, p, o in row.pop("relations")
+        ),
+    )
+    return SeenFrame(**row | {"frame": Frame(**row["frame"], graph=graph), "entities": entities})

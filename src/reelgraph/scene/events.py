@@ -1,0 +1,132 @@
+"""Timed events from the frames' relations, after Videos-to-Paragraphs (COLING 2020).
+
+As there, spans are proposed, scored, and thinned by non-maximum suppression. The paper learns the
+score from labelled videos; here it is how steadily the frames of the span state the action.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from reelgraph.scene.embedding import Vectors
+from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, VideoGraph
+from reelgraph.scene.words import is_action, lemma, stem
+
+_SAME_SCENE = 0.7
+"""Neighbouring frames whose pictures' cosine is less than this have a cut between them."""
+_LONGEST_LAPSE = 2
+"""A span may bridge this many frames in a row that do not state its action."""
+_MOST_RUNS = 64
+_DOUBT = 0.5
+"""The chance that one frame's caption is wrong about an action."""
+
+
+@dataclass(frozen=True)
+class _Statement:
+    frame: int
+    subject: int
+    predicate: str
+    object: int | None
+
+
+def find_events(
+    frames: Sequence[Frame], graph: VideoGraph, pictures: Vectors | None
+) -> tuple[Event, ...]:
+    """In order of their start, as yet without sentences."""
+    owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
+    scenes = _scenes(frames, pictures)
+    actions: dict[tuple[object, ...], dict[int, _Statement]] = defaultdict(dict)
+    for at, frame in enumerate(frames):
+        for subject, predicate, target in _actions(frame.graph):
+            ends = [None if m is None else owners[MentionKey(at, m)] for m in (subject, target)]
+            statement = _Statement(at, owners[MentionKey(at, subject)], predicate, ends[1])
+            actions[scenes[at], stem(predicate.split()[0]), *ends].setdefault(at, statement)
+
+    events = []
+    for stating in actions.values():
+        for score, own in _suppressed(_proposals(list(stating))):
+            first = stating[own[0]]
+            seen = [
+                graph.entities[e].confidence for e in (first.subject, first.object) if e is not None
+            ]
+            events.append(
+                Event(
+                    frames[own[0]].start,
+                    frames[own[-1]].end,
+                    first.subject,
+                    first.predicate,
+                    first.object,
+                    round(score * min(1 if each is None else each for each in seen), 3),
+                    own,
+                )
+            )
+    events.sort(key=lambda event: (event.frames[0], -event.frames[-1]))
+    return tuple(_chained(events, scenes))
+
+
+def _scenes(frames: Sequence[Frame], pictures: Vectors | None) -> list[int]:
+    """Each frame's scene. One ends at a blank stretch, or where the picture changes."""
+    scenes = [0]
+    for at, (before, after) in enumerate(pairwise(frames)):
+        changes = pictures is not None and pictures[at] @ pictures[at + 1] < _SAME_SCENE
+        scenes.append(scenes[-1] + bool(changes or after.start > before.end))
+    return scenes
+
+
+def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
+    """What a frame's mentions do. Where none does anything, what is said first of them."""
+    stated: list[tuple[str, int, str, int | None]] = [
+        (r.wording, r.subject, r.predicate, r.object)
+        for r in sorted(graph.relations, key=lambda r: max(r.subject, r.object))
+        if r.wording
+    ] + [
+        (m.remark, at, lemma(m.remark.split()[0]), None)
+        for at, m in enumerate(graph.mentions)
+        if m.remark
+    ]
+    chosen = [each for each in stated if is_action(each[0])] or stated[:1]
+    alone: list[tuple[int, str, int | None]] = [(0, "appear", None)] if graph.mentions else []
+    return [(subject, predicate, target) for _, subject, predicate, target in chosen] or alone
+
+
+def _proposals(stating: list[int]) -> Iterator[tuple[float, tuple[int, ...]]]:
+    """Each run of frames that state an action, and each chain of runs, with its score."""
+    runs = [[stating[0]]]
+    for before, at in pairwise(stating):
+        runs.append([at]) if at > before + 1 else runs[-1].append(at)
+    for first in range(len(runs)):
+        own: tuple[int, ...] = ()
+        for run in runs[first : first + _MOST_RUNS]:
+            if own and run[0] - own[-1] - 1 > _LONGEST_LAPSE:
+                break
+            own += tuple(run)
+            # A lapse counts half: a captioner tells only one of the things that go on.
+            steadiness = 2 * len(own) / (len(own) + own[-1] - own[0] + 1)
+            yield steadiness * (1 - _DOUBT ** len(own)), own
+
+
+def _suppressed(
+    proposals: Iterator[tuple[float, tuple[int, ...]]],
+) -> Iterator[tuple[float, tuple[int, ...]]]:
+    """The best spans of one action that share no frame."""
+    taken: set[int] = set()
+    for score, own in sorted(proposals, key=lambda each: (-each[0], -len(each[1]))):
+        if taken.isdisjoint(own):
+            taken.update(own)
+            yield score, own
+
+
+def _chained(events: list[Event], scenes: list[int]) -> Iterator[Event]:
+    """An event continues the last one of its scene that began before it and shares an entity."""
+    history: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for at, event in enumerate(events):
+        start = event.frames[0]
+        own = [history[scenes[start], e] for e in (event.subject, event.object) if e is not None]
+        earlier = [
+            next((other for other in reversed(past) if events[other].frames[0] < start), -1)
+            for past in own
+        ]
+        yield replace(event, continues=max(earlier) if max(earlier) >= 0 else None)
+        for past in own:
+            past.append(at)

@@ -1,0 +1,95 @@
+"""What speaks for a frame, signal by signal, and the score that they add up to."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from reelgraph.scene.embedding import Vectors
+from reelgraph.scene.graph import SceneGraph
+from reelgraph.scene.seen import SeenFrame
+from reelgraph.scene.words import WORD, is_function_word, stem
+from reelgraph.search.matching import Match, match
+
+REACH = 2
+"""A frame's context is itself and this many frames on each side."""
+
+Weights = Mapping[str, float]
+
+# Log-odds, fitted for the default models by `benchmarks.search --fit`.
+WITH_PICTURES: Weights = {
+    "picture": 60,
+    "picture_context": 40,
+    "meaning": 3,
+    "graph": 1,
+    "words": 1,
+    "bias": -10,
+}
+TEXT_ONLY: Weights = {"meaning": 8, "graph": 2, "words": 2, "bias": -6}
+BY_PICTURE: Weights = {"picture": 20, "bias": -15}
+"""Even odds at a cosine of 0.75, about where two pictures stop showing one scene."""
+_BORNE_OUT = 0.85
+_CONTRADICTED = 0.4
+"""The share of its score that a frame keeps if its graph says otherwise than the query."""
+
+
+@dataclass(frozen=True)
+class Query:
+    """For a search by picture, both are empty."""
+
+    text: str = ""
+    graph: SceneGraph = field(default_factory=SceneGraph)
+
+
+@dataclass(frozen=True)
+class Judged:
+    seen: SeenFrame
+    match: Match
+    signals: dict[str, float]
+    weights: Weights
+
+    @property
+    def odds(self) -> float:
+        """The logarithm of the odds that the frame shows what was asked for."""
+        known = self.signals | {"bias": 1}
+        return sum(weight * known.get(name, 0) for name, weight in self.weights.items())
+
+    @property
+    def score(self) -> float:
+        chance = 1 / (1 + math.exp(-self.odds))
+        # SigLIP makes little of a query as short as "a man". The graph alone makes that a match.
+        if self.match.share >= _BORNE_OUT:
+            chance = (1 + chance) / 2
+        return chance * (_CONTRADICTED if self.match.contradicted else 1)
+
+
+def judge(
+    query: Query,
+    frames: Sequence[SeenFrame],
+    vectors: Mapping[str, Vectors],
+    rarity: Mapping[str, float],
+) -> list[Judged]:
+    places = {(seen.version, seen.position): seen for seen in frames}
+    rarest = max(rarity.values())
+    words = {key: rarity.get(key, rarest) for key in _stems(query.text)}
+    matches = {g: match(query.graph, g, vectors) for g in {seen.frame.graph for seen in frames}}
+    judged = []
+    for seen in frames:
+        near = range(seen.position - REACH, seen.position + REACH + 1)
+        around = [places[place] for at in near if (place := (seen.version, at)) in places]
+        signals = {}
+        for kind in ("picture", "meaning"):
+            if (own := getattr(seen, kind)) is not None:
+                context = fmean(getattr(each, kind) or 0 for each in around)
+                signals |= {kind: own, f"{kind}_context": context}
+        found = matches[seen.frame.graph]
+        if query.text:
+            said = sum(words.get(key, 0) for key in _stems(seen.frame.caption))
+            signals |= {"graph": found.share, "words": said / (sum(words.values()) or 1)}
+        weights = WITH_PICTURES if "picture" in signals else TEXT_ONLY
+        judged.append(Judged(seen, found, signals, weights if query.text else BY_PICTURE))
+    return judged
+
+
+def _stems(text: str) -> set[str]:
+    return {stem(word) for word in WORD.findall(text.lower()) if not is_function_word(word)}

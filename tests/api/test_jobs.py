@@ -1,0 +1,62 @@
+"""Servers that each test starts and ends itself."""
+
+import socket
+
+import pytest
+
+from tests.clips import write_clip
+from tests.mock_server import HANG
+from tests.serving import Served, until
+
+
+@pytest.fixture
+def clips(tmp_path):
+    return [write_clip(tmp_path / f"{n}.mp4", range(n + 1)) for n in range(4)]
+
+
+def test_jobs_queue_cancel_and_survive_a_kill(remote, server, clips, tmp_path, home, command):
+    server.script = [HANG, HANG]
+    with Served(tmp_path / "log", queue_length=3, captioner_timeout=5, **remote) as first:
+        jobs = [first.upload(clip) for clip in clips[:3]]
+        full = first.upload(clips[3])
+        assert (full.status_code, full.headers["Retry-After"]) == (429, "30")
+        until(lambda: server.requests)
+        assert first.job(jobs[0], "running")["status"] == "running"
+        assert first.client.get("/videos").json() == []  # reads go on meanwhile
+        assert first.client.delete(f"/jobs/{jobs[1].json()['job']}").json()["status"] == "cancelled"
+        assert "Another server is using" in command("serve", "--port", 0, status=1).stderr
+        first.process.kill()
+
+    server.script = []
+    with Served(tmp_path / "log", **remote) as second:
+        assert [second.job(job)["status"] for job in jobs] == ["done", "cancelled", "done"]
+        server.script, asked = [(503, "busy", {"Retry-After": "2"})], len(server.requests)
+        running = second.upload(clips[3])
+        until(lambda: len(server.requests) > asked)
+        second.client.delete(f"/jobs/{running.json()['job']}")
+        assert second.job(second.upload(clips[0]))["status"] == "done"
+        assert second.job(running)["status"] == "cancelled"
+        assert [video["name"] for video in second.client.get("/videos").json()] == [
+            "0.mp4",
+            "2.mp4",
+        ]
+    assert sorted(file.name for file in home.glob("uploads/*/*")) == ["0.mp4", "2.mp4"]
+
+
+@pytest.mark.usefixtures("database")
+def test_a_token_guards_all_but_health(tmp_path):
+    with Served(tmp_path / "log", token="s3cret", allowed_hosts="a.example,b.example") as served:
+        get, right = served.client.get, {"Authorization": "Bearer s3cret"}
+        assert get("/health").json() == {"status": "ok"}
+        assert get("/videos").status_code == 401
+        assert get("/videos", headers={"Authorization": "Bearer s3cre"}).status_code == 401
+        assert get("/videos", headers=right | {"Host": "b.example"}).status_code == 200
+        assert get("/videos", headers=right | {"Host": "c.example"}).status_code == 403
+        assert "s3cret" not in served.client.post("/session", headers=right).headers["Set-Cookie"]
+        assert get("/videos").status_code == 200
+
+
+def test_a_port_that_is_taken_is_named(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = command("serve", "--port", taken.getsockname()[1], status=1)
+    assert "Choose another --port" in result.stderr

@@ -1,0 +1,173 @@
+"""The web page in Chromium, against the real server and database."""
+
+import re
+import shutil
+from itertools import combinations
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from reelgraph import Library
+from tests.clips import write_clip
+from tests.mock_server import chat
+from tests.serving import Served
+
+CAPTIONS = (
+    "A bird is sitting on a fence near a barn.",
+    "A man in a hat is riding a brown horse on a beach.",
+    "A man is riding a horse next to a dog.",
+    "A man is riding a horse <img src=x onerror=alert(1)>.",
+)
+NAME = "<b>ride & co.mp4"
+
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """No script may fail, break the security policy, or ask another host for anything."""
+    page, faults = browser.new_page(), []
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+    page.on(
+        "request",
+        lambda sent: re.match(r"https?://(?!127\.0\.0\.1:)", sent.url) and faults.append(sent.url),
+    )
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture
+def video(served, tmp_path):
+    served.captioner.script += map(chat, CAPTIONS)
+    return served.job(served.upload(write_clip(tmp_path / "clip.mp4"), NAME))["video"]
+
+
+def assert_usable(page):
+    """By axe's rules and without scrolling sideways: wide and light, then narrow and dark."""
+    expect(page.locator(".waiting")).to_have_count(0)
+    for width, scheme in ((360, "dark"), (1280, "light")):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        found = Axe().run(page).response["violations"]
+        assert [v for v in found if v["impact"] in ("serious", "critical")] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_from_an_empty_library_to_the_frames_behind_a_word(page, served, tmp_path):
+    page.goto(served.url)
+    expect(page.get_by_text("Start with one short video")).to_be_visible()
+    served.captioner.script += map(chat, CAPTIONS)
+    (tmp_path / "notes.mp4").write_text("no video")
+    page.set_input_files("[type=file]", [tmp_path / "notes.mp4", write_clip(tmp_path / NAME)])
+    expect(page.locator(".tasks")).to_contain_text("notes.mp4: it is not a video")
+    expect(page.locator(".card")).to_contain_text("is riding a horse")
+    assert_usable(page)
+
+    page.click(".card")
+    expect(page.locator("h1")).to_have_text(NAME)
+    word = page.locator(".sentence .cited", has_text="horse")
+    expect(page.locator(".node")).not_to_have_count(0)
+    word.hover()
+    expect(page.locator(".node.lit")).to_have_text("horse")
+    expect(page.locator(".frame.lit")).to_have_text(["0:02.2", "0:03.7", "0:05.2"])
+    word.press("Enter")
+    expect(page.locator("video")).to_have_js_property("currentTime", 2.2)
+    expect(page.locator(".event[aria-current]").first).to_contain_text("riding")
+    boxes = [each.bounding_box() for each in page.locator(".graph rect").all()]
+    for one, other in combinations(boxes, 2):
+        assert any(
+            one[axis] + one[side] <= other[axis] or other[axis] + other[side] <= one[axis]
+            for axis, side in (("x", "width"), ("y", "height"))
+        )
+    assert_usable(page)
+
+    page.get_by_role("slider").press("Home")
+    expect(page).to_have_url(re.compile(r"\?k=1$"))
+    expect(page.locator(".node", has_text="horse")).to_be_visible()
+    expect(page.locator(".node", has_text="barn")).to_have_count(0)
+
+    page.get_by_text("Audit it").click()
+    expect(page.locator(".hit")).to_have_count(3)
+    expect(page.locator(".hit").last).to_contain_text(CAPTIONS[3])
+    expect(page.locator(".tree strong")).to_have_count(3)
+    assert_usable(page)
+    page.go_back()
+    expect(page.locator("output")).to_have_text("top 1")
+
+
+def test_versions_are_compared_and_frames_stand_in_for_a_lost_file(page, served, video):
+    with Library(image_encoder="none") as library:
+        library.consolidate(video, threshold=1)
+    shutil.rmtree(served.folder / "home" / "uploads")
+    page.goto(f"{served.url}/videos/{video}/audit")
+    expect(page.get_by_role("row", name="threshold")).to_contain_text("0.7")
+    page.get_by_label("Version").select_option("1")
+    page.get_by_text("Make current").click()
+    expect(page.get_by_label("Version")).to_contain_text("Version 1 (current)")
+    page.get_by_text("Watch").click()
+    expect(page.get_by_text("Its sampled frames stand in")).to_be_visible()
+    page.locator(".frame").last.click()
+    expect(page.locator(".screen img")).to_have_attribute("src", re.compile("time=5.2"))
+
+
+def test_a_search_leads_to_its_moment(page, served, video):
+    page.goto(f"{served.url}/search")
+    page.get_by_role("searchbox").fill("a giraffe")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("No match.")).to_be_visible()
+    page.get_by_role("searchbox").fill("a man riding a horse")
+    page.keyboard.press("Enter")
+    expect(page.locator(".hit").first).to_contain_text("man → ride → horse")
+    assert_usable(page)
+    page.locator(".hit").first.click()
+    page.wait_for_selector("video")
+    assert (
+        page.evaluate("""new Promise((played) => document.querySelector("video")
+        .addEventListener("timeupdate", ({ target }) => played(target.currentTime)))""")
+        >= 1.5
+    )
+
+
+@pytest.mark.usefixtures("video")
+def test_the_console_shows_tables_graphs_and_the_place_of_an_error(page, served):
+    page.goto(f"{served.url}/cypher")
+    page.get_by_role("button", name="Run").click()
+    expect(page.locator("tbody tr").first).to_have_text("manridehorse3")
+    assert_usable(page)
+    page.get_by_label("Query").fill("MATCH p = (:Entity {name: 'barn'})<-[:RELATES]-() RETURN p")
+    page.keyboard.press("Control+Enter")
+    page.get_by_role("button", name="Graph").click()
+    expect(page.locator(".line")).to_have_attribute("data-ends", re.compile(r"-e\d .*-e2$"))
+    page.get_by_label("Query").fill("MATCH (n)\nRETURN n, nothing")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("mark")).to_have_text("nothing")
+
+
+def test_the_apis_page_works_offline(page, served):
+    page.goto(f"{served.url}/docs")
+    expect(page.locator("[data-path$=cypher]")).to_be_visible()
+
+
+@pytest.mark.usefixtures("database")
+def test_a_token_is_asked_for_once(page, tmp_path):
+    with Served(tmp_path / "log", token="s3cret") as guarded:
+        page.goto(guarded.url)
+        for token, heading in (("wrong", "Sign in"), ("s3cret", "Library")):
+            page.get_by_label("Token").fill(token)
+            page.keyboard.press("Enter")
+            expect(page.locator("h1")).to_have_text(heading)
+        page.reload()
+        expect(page.locator("h1")).to_have_text("Library")

@@ -1,0 +1,35 @@
+"""What `reelgraph.graphstore.captions` selects by Cypher, without a database."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reelgraph.scene.graph import SceneGraph, VideoGraph
+from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Node, Sighting, Subgraph
+
+
+def top_subgraph(frames: Sequence[SceneGraph], video: VideoGraph, k: int) -> Subgraph:
+    seen = [len(entity.mentions) for entity in video.entities]
+    stated: Counter[int] = Counter()
+    for r in video.relations:
+        stated.update({r.subject: r.support, r.object: r.support})
+    top = sorted(range(len(seen)), key=lambda at: (-seen[at], -stated[at]))[:k]
+    relations = sorted(
+        (r for r in video.relations if r.subject in top or r.object in top),
+        key=lambda r: (-r.support, -seen[r.subject] - seen[r.object], r.subject, r.object),
+    )[: RELATIONS_PER_ENTITY * k]
+    order = list(dict.fromkeys(top + [end for r in relations for end in (r.subject, r.object)]))
+    nodes = {key: place for place, at in enumerate(order) for key in video.entities[at].mentions}
+    sightings = []
+    for at, frame in enumerate(frames):
+        if kept := [own for own in range(len(frame.mentions)) if (at, own) in nodes]:
+            between = [
+                replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
+                for r in frame.relations
+                if r.subject in kept and r.object in kept
+            ]
+            graph = SceneGraph(tuple(frame.mentions[own] for own in kept), tuple(sorted(between)))
+            sightings.append(Sighting(graph, tuple(nodes[at, own] for own in kept)))
+    return Subgraph(
+        tuple(Node(str(at), video.entities[at].name, seen[at]) for at in order), tuple(sightings)
+    )
