@@ -21,7 +21,7 @@ CAPTIONS = (
 )
 NAME = "<b>ride & co.mp4"
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def browser():
 def page(browser):
     """No script may fail, break the security policy, or ask another host for anything."""
     page, faults = browser.new_page(), []
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(60_000)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
     page.on(

@@ -23,7 +23,7 @@ class _PackedLinear(nn.Module):
 
 
 def pack(model: nn.Module) -> None:
-    """Ready a float32 model for inference, if it is on an x86 processor. It can train no more."""
+    """Ready a model for inference, if it is on an x86 processor. It can train no more."""
     x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
     if not (x86 and torch.backends.mkldnn.is_available()):  # type: ignore[no-untyped-call]
         return

@@ -23,6 +23,15 @@ def choose_device(wanted: str) -> str:
     return wanted
 
 
+def quickest_floats(device: str) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it. Elsewhere it is emulated, and slower."""
+    if device == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
 @contextmanager
 def using(name: str) -> Iterator[None]:
     """Load or run a model without transformers' chatter, and name it if that fails."""

@@ -11,7 +11,7 @@ from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from reelgraph.models.hub import fetch
 from reelgraph.models.packing import pack
-from reelgraph.models.runtime import choose_device, using
+from reelgraph.models.runtime import choose_device, quickest_floats, using
 from reelgraph.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -25,7 +25,6 @@ class VisionCaptioner:
     def __init__(self, settings: Settings) -> None:
         self._name = settings.captioner
         device = choose_device(settings.device)
-        half = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
         folder = fetch(self._name, settings)
         log.info("Loading %s on the %s device", self._name, device)
         with using(self._name):
@@ -35,7 +34,7 @@ class VisionCaptioner:
                 # SmolVLM would otherwise encode up to 17 tiles of every frame.
                 self._processor.image_processor.do_image_splitting = False
             model: Any = AutoModelForImageTextToText.from_pretrained(
-                folder, dtype=torch.bfloat16 if half else torch.float32
+                folder, dtype=quickest_floats(device)
             )
             self._model = model.to(device).eval()
             pack(self._model)

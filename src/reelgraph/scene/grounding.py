@@ -76,7 +76,8 @@ def _fit(words: list[str], mention: Mention) -> float:
     described = sum(attribute in words for attribute in mention.attributes)
     if name in endings:
         return 3 + described / 10
-    if max(SequenceMatcher(None, name, ending).ratio() for ending in endings) >= _RESPELT:
+    likeness = max(SequenceMatcher(None, name, ending).ratio() for ending in endings)
+    if likeness >= _RESPELT and name not in map(_squeezed, words[:-1]):
         return 2
     return float(name in _squeezed(" ".join(words)) and len(name) > 2)
 
