@@ -23,11 +23,17 @@ BUILTIN = "builtin"
 """Names the parser or decoder that ships in the package."""
 NO_MODEL = "none"
 """As the image encoder, turns the pixel check and the search of pictures off."""
+MAX_PIXELS = 70_000_000
+MAX_HOURS = 100
 MAX_FRAMES = 5000
+MAX_IMPORT_CHARACTERS = 200_000_000
+MAX_IMPORT_LINES = 1_000_000
+MAX_CAPTION_CHARACTERS = 1_000_000
 MAX_TOP_K = 100
 MAX_MOMENTS = 1000
 MAX_SEARCH_CHARACTERS = 2000
 MAX_QUERY_CHARACTERS = 100_000
+MAX_RESULT_CHARACTERS = 100_000_000
 
 _Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 _Name = Annotated[str, Field(min_length=1)]
@@ -90,6 +96,11 @@ class Settings(BaseModel):
     def uploads(self) -> Path:
         """Each video that came over HTTP has a folder here."""
         return self.home / "uploads"
+
+    def is_upload(self, path: Path) -> bool:
+        return path.parent.parent == self.uploads and bool(
+            re.fullmatch("[0-9a-f]+", path.parent.name)
+        )
 
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **arguments: Any) -> Self:

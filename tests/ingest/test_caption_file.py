@@ -1,4 +1,8 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from reelgraph.errors import InputError
 from reelgraph.ingest.caption_file import read_caption_file
@@ -89,3 +93,25 @@ def test_a_row_of_totals_does_not_become_a_video(read):
 def test_too_many_captions_for_one_video(read):
     (video,) = read("video,time,caption\n" + "".join(f"v,{t},a\n" for t in range(5001)))
     assert "at most 5000 captions" in str(video.error)
+
+
+def test_a_very_long_caption_is_kept_whole_up_to_the_limit(read):
+    kept, over = read(f"video,time,caption\nv,0,{'a' * 200_000}\nw,0,{'a' * 1_000_001}")
+    assert kept.captions == {(0, "a" * 200_000)}
+    assert "line 3 (w): the caption is over 1,000,000 characters" in str(over.error)
+
+
+_PIECES = st.sampled_from(
+    [*',;\t"\n\r{}[]:\\ é\0', "video", "time", "caption", "v", "1", "1,5", "0:07", "1e999", "null",
+     '{"video": "v", "time": 1, "caption": "a"}', '"\\ud800"', "v,2,a dog\n"]
+)  # fmt: skip
+
+
+@settings(max_examples=500, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.sampled_from(["", "video,time,caption\n", "{"]), st.lists(_PIECES, max_size=20))
+def test_any_file_gives_sound_frames_or_a_message(read, start, pieces):
+    with suppress(InputError):
+        for video in read(start + "".join(pieces)):
+            for frame in [] if video.error else video.frames(0):
+                assert 0 <= frame.start <= frame.time <= frame.end
+                assert (video.reference + frame.caption).encode()

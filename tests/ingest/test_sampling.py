@@ -16,7 +16,7 @@ def test_frames_are_even_and_their_spans_tile_the_video(tmp_path):
     assert spans(write_clip(tmp_path / "a.mp4"), 3) == [(0, 1, 2), (2, 3, 4), (4, 5, 6)]
 
 
-@pytest.mark.parametrize(("seconds", "frames"), [(6, 4), (20, 7), (600, 12)])
+@pytest.mark.parametrize(("seconds", "frames"), [(6, 4), (20, 5), (600, 12)])
 def test_the_default_count_follows_the_length(seconds, frames, tmp_path):
     path = write_clip(tmp_path / "a.mkv", range(seconds), draw=lambda time: clock(time % 6))
     assert len(spans(path, None)) == frames

@@ -8,13 +8,35 @@ from reelgraph.ingest import hdr
 from reelgraph.ingest.video import VideoFile
 from tests.clips import HEIGHT, WIDTH, clock, footage, read_clock, write_clip
 
+TENTHS = [tenth / 10 for tenth in range(60)]
 
-def _rotated(path, degrees):
+
+def _rotated(path, degrees, **flips):
+    def stored(time):
+        return np.rot90(clock(time)[:: -1 if flips else 1], -degrees // 90)
+
     return write_clip(
-        path,
-        draw=lambda time: np.rot90(clock(time), -degrees // 90),
-        tune=lambda stream: stream.set_display_rotation(degrees),
+        path, draw=stored, tune=lambda stream: stream.set_display_rotation(degrees, **flips)
     )
+
+
+def _joined(path, offset, draw=clock):
+    """Two recordings in one stream, the second with a clock that starts at `offset`."""
+    first = write_clip(path, TENTHS[:30], offset=50).read_bytes()
+    path.write_bytes(first + write_clip(path, TENTHS[30:], draw=draw, offset=offset).read_bytes())
+    return path
+
+
+def _resized(path):
+    return _joined(path, 50, draw=lambda time: clock(time).repeat(2, 0).repeat(2, 1))
+
+
+def _interlaced(stream):
+    stream.options = {"flags": "+ildct+ilme"}
+
+
+def _reordered(stream):
+    stream.options = {"x264-params": "bframes=3:b-adapt=0"}
 
 
 def _anamorphic(path):
@@ -33,6 +55,19 @@ KINDS = {
     "turned-left.mp4": lambda path: _rotated(path, 90),
     "turned-right.mp4": lambda path: _rotated(path, -90),
     "upside-down.mp4": lambda path: _rotated(path, 180),
+    "mirrored.mp4": lambda path: _rotated(path, 0, vflip=True),
+    "mirrored-and-turned.mp4": lambda path: _rotated(path, 90, vflip=True),
+    "clock-restarts.ts": lambda path: _joined(path, 0),
+    "clock-leaps.ts": lambda path: _joined(path, 5000),
+    "resized-midway.ts": _resized,
+    "camcorder.mts": lambda path: write_clip(path, tune=_interlaced),
+    "security-camera.h264": lambda path: write_clip(path, tune=_reordered),
+    "reordered.avi": lambda path: write_clip(path, tune=_reordered),
+    "fragmented.mp4": lambda path: write_clip(
+        path, options={"movflags": "frag_keyframe+empty_moov"}
+    ),
+    "screen-capture.flv": write_clip,
+    "wrong-suffix.avi": lambda path: write_clip(path.with_suffix(".mp4")).rename(path),
     "anamorphic.mp4": _anamorphic,
     "variable-rate.mkv": lambda path: write_clip(
         path, [t / 10 for t in range(60) if t < 20 or t % 5 == 0 or t == 59]
@@ -49,11 +84,11 @@ def test_every_kind_of_file_reads_as_the_clean_one(name, tmp_path):
     video = VideoFile(KINDS[name](tmp_path / name))
     assert (video.width, video.height, video.partial) == (WIDTH, HEIGHT, False)
     assert video.duration == pytest.approx(6, abs=0.11)
-    wanted = [0, 0.5, 3.5, 5.5]
-    for asked, (time, picture) in zip(wanted, video.pictures(wanted, 1000), strict=True):
+    wanted = [0, 0.5, 1.2, 3.5, 5.5]
+    for asked, (time, picture) in zip(wanted, video.pictures(wanted, WIDTH), strict=True):
         assert time == pytest.approx(asked, abs=0.01)
         assert picture.size == (WIDTH, HEIGHT)
-        assert read_clock(picture) == pytest.approx(asked, abs=0.12)
+        assert read_clock(picture) == pytest.approx(asked, abs=0.09)
 
 
 def test_a_still_stays_on_screen_until_the_next_picture(tmp_path):
@@ -92,7 +127,7 @@ def test_a_file_marked_as_hdr_is_tone_mapped(tmp_path):
     assert np.asarray(picture).min() > 245
 
 
-@pytest.mark.parametrize("name", ["cut.mp4", "cut.mkv"])
+@pytest.mark.parametrize("name", ["cut.mp4", "cut.mkv", "cut.ts"])
 def test_a_cut_off_download_is_partial(name, tmp_path):
     noise = np.random.default_rng(0)
     path = write_clip(
@@ -100,7 +135,7 @@ def test_a_cut_off_download_is_partial(name, tmp_path):
         draw=lambda _: noise.integers(0, 255, (HEIGHT, WIDTH, 3), np.uint8),
         options={"movflags": "faststart"} if name.endswith("mp4") else None,
     )
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2 + 1])
     video = VideoFile(path)
     assert video.partial
     assert 2 < video.duration < 4

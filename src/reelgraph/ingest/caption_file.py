@@ -14,14 +14,20 @@ from typing import Any
 from reelgraph.errors import InputError
 from reelgraph.identity import storable
 from reelgraph.scene.graph import Frame
-from reelgraph.settings import MAX_FRAMES
+from reelgraph.settings import (
+    MAX_CAPTION_CHARACTERS,
+    MAX_FRAMES,
+    MAX_HOURS,
+    MAX_IMPORT_CHARACTERS,
+    MAX_IMPORT_LINES,
+)
 
 _COLUMNS = ("video", "time", "caption")
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _GROUP_CAPTIONS = 256
 _MAX_NAME = 1000
-_MAX_SECONDS = 10_000_000
+_MAX_SECONDS = MAX_HOURS * 3600
 _TIME = re.compile(
     r"(?:(?:(\d{1,4}):)?(\d{1,6}):(?=[0-5]\d\b))?"  # hours and minutes
     r"((?:\d{1,20}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?) ?s?"
@@ -57,11 +63,17 @@ class CaptionedVideo:
 
 def read_caption_file(path: Path) -> list[CaptionedVideo]:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_IMPORT_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: it is not UTF-8 text. Save it as UTF-8.") from error
+    if len(text) > MAX_IMPORT_CHARACTERS or text.count("\n") > MAX_IMPORT_LINES:
+        raise InputError(
+            f"{path}: it is over the limit of {MAX_IMPORT_LINES:,} lines or "
+            f"{MAX_IMPORT_CHARACTERS:,} characters. Split it between videos."
+        )
     if not text.strip():
         raise InputError(f"{path}: the file is empty.")
 
@@ -117,6 +129,7 @@ def _json_rows(text: str, path: Path) -> Iterator[tuple[int, dict[Any, Any]]]:
 
 def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, dict[Any, Any]]]:
     """Cells past the header's last come under the key None."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_IMPORT_CHARACTERS))
     lines = io.StringIO(text).readlines()
     above, separator, header = _header(lines, path)
     reader = csv.reader(lines[above + 1 :], delimiter=separator, skipinitialspace=True, strict=True)
@@ -162,6 +175,8 @@ def _caption(row: dict[Any, Any]) -> str:
         )
     if not isinstance(caption := row.get("caption"), str):
         raise ValueError("the row has no caption text")
+    if len(caption) > MAX_CAPTION_CHARACTERS:
+        raise ValueError(f"the caption is over {MAX_CAPTION_CHARACTERS:,} characters")
     return storable(" ".join(_TERMINAL_CODES.sub("", caption).split()))
 
 

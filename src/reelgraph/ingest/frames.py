@@ -1,5 +1,6 @@
 """Captions and thumbnails for the chosen frames of a video file."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -51,7 +52,8 @@ def _with_thumbnail(frame: Frame, picture: Image, folder: Path) -> Frame:
     small = picture.copy()
     small.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
     folder.mkdir(parents=True, exist_ok=True)
+    small.save(jpeg := io.BytesIO(), "JPEG", quality=80)  # in a file, it would miss a short write
     # An older version may share the file, and must never see half of one.
-    small.save(file.with_suffix(".part"), "JPEG", quality=80)
+    file.with_suffix(".part").write_bytes(jpeg.getvalue())
     file.with_suffix(".part").replace(file)
     return replace(frame, thumbnail=file.name)

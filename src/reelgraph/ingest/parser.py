@@ -20,6 +20,8 @@ _PIECE_CHARACTERS = 200
 _TOKENS_PER_CHARACTER, _SPARE_TOKENS, _MAX_TOKENS = 0.8, 32, 128
 """A batch waits for its last row, so a parse that goes round in circles is cut short."""
 _BATCH_SIZE = 64
+_OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]+")
+"""Letters that are not Latin. T5 can neither read nor write them."""
 
 
 def parser_input(caption: str) -> str:
@@ -48,6 +50,11 @@ def parse_ahead(captions: Sequence[str], model: TextModel, progress: Progress) -
     parser_outputs([piece for caption in captions for piece in _pieces(caption)], model, progress)
 
 
+def is_foreign(caption: str) -> bool:
+    """Whether it is wholly in a script that the parser cannot read."""
+    return bool(_OTHER_SCRIPT.search(caption)) and not _pieces(caption)
+
+
 def parser_outputs(
     sentences: Sequence[str], model: TextModel, progress: Progress = silent
 ) -> dict[str, str]:
@@ -71,12 +78,12 @@ def _plain(sentence: str) -> str:
 
 def _pieces(caption: str) -> list[str]:
     """Sentences, long ones cut between words: the model drops what runs past a sentence or so."""
-    sentences = re.split(r"(?<=[.!?;])\s+", caption[:PARSED_CHARACTERS])
+    sentences = re.split(r"(?<=[.!?;])\s+", _OTHER_SCRIPT.sub(" ", caption[:PARSED_CHARACTERS]))
     return [
         piece
         for sentence in sentences
         for piece in textwrap.wrap(without_camera_talk(_plain(sentence)), _PIECE_CHARACTERS)
-        if re.search(r"\w", piece)
+        if re.search("[a-z]", piece)
     ]
 
 

@@ -10,24 +10,18 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import av
-from av.container import InputContainer
-from av.stream import Disposition
-from av.video.reformatter import Interpolation
-from PIL.Image import Image, fromarray
+from PIL.Image import Image
 
 from reelgraph.errors import InputError
-from reelgraph.ingest import hdr
+from reelgraph.ingest.drawing import Display
+from reelgraph.ingest.packets import USUAL_RATE, Source, opened
+from reelgraph.settings import MAX_HOURS
 
-_TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
-"""FFmpeg will draw any text file as terminal art."""
-_SCALING = Interpolation.AREA
-_USUAL_RATE = 25
 _MISSING_SECONDS = 1.0
 """How far a whole file may fall short of the length in its header."""
 
@@ -40,19 +34,24 @@ class VideoFile:
         self.partial = False
         """Whether the file was found to be cut off or damaged."""
         self._keyframes: list[float] = []
-        self._pixel_aspect = 1.0
-        self.rate = Fraction(_USUAL_RATE)
-        self.has_sound = False
-        self.duration = self._scan()
+        with opened(path) as source:
+            pixel_aspect = float(source.stream.sample_aspect_ratio or 1)
+            self.rate = source.stream.guessed_rate or Fraction(USUAL_RATE)
+            self.has_sound = bool(source.container.streams.audio)
+            self.duration = self._scan(source)
         first = next(self._shown_at([0.0]))
-        self.width, self.height = self._stored_size(first)
-        if first.rotation % 180 == 90:
-            self.width, self.height = self.height, self.width
+        self._display = Display.of(first, pixel_aspect)
+        self.width, self.height = self._display.size(first)
 
     def pictures(self, times: Sequence[float], longest_side: int) -> Iterator[tuple[float, Image]]:
         """For each of the ascending times, the picture then on screen, and when it came on."""
         for frame in self._shown_at(times):
-            yield round(max(frame.time - self._keyframes[0], 0), 3), self._draw(frame, longest_side)
+            try:
+                picture = self._display.draw(frame, longest_side)
+            except av.FFmpegError as error:
+                cause = f"its pictures cannot be converted ({error.strerror})"
+                raise self._refusal(cause) from error
+            yield round(max(frame.time - self._keyframes[0], 0), 3), picture
 
     def sounds(self, start: float, end: float, rate: int) -> Iterator[av.AudioFrame]:
         """The first sound track between two times, in stereo, timed from `start`."""
@@ -60,13 +59,14 @@ class VideoFile:
             return
         zero, samples = self._keyframes[0] + start, None
         resampler = av.AudioResampler("fltp", "stereo", rate)
-        with self._open() as (container, stream):
-            for packet, begins, stops in self._packets(container, stream):
-                if packet.stream is not container.streams.audio[0] or stops <= zero:
+        with opened(self.path) as source:
+            track = source.container.streams.audio[0]
+            for packet, begins, stops in source.packets():
+                if packet.stream is not track or stops <= zero:
                     continue
                 if begins >= zero + end - start:
                     return
-                for decoded in container.streams.audio[0].decode(packet):
+                for decoded in track.decode(packet):
                     for frame in resampler.resample(decoded):
                         samples = (
                             max(0, round((begins - zero) * rate)) if samples is None else samples
@@ -75,28 +75,24 @@ class VideoFile:
                         samples += frame.samples
                         yield frame
 
-    def _scan(self) -> float:
+    def _scan(self, source: Source) -> float:
         """Find the keyframes and whether the file is whole, and return the pictures' length."""
         end = end_of_any = 0.0
-        with self._open() as (container, stream):
-            self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
-            self.rate = stream.guessed_rate or self.rate
-            self.has_sound = bool(container.streams.audio)
-            for packet, start, stop in self._packets(container, stream):
-                end_of_any = max(end_of_any, stop)
-                if packet.stream is not stream:
-                    continue
-                self.partial |= packet.is_corrupt
-                if packet.is_keyframe and (not self._keyframes or start > self._keyframes[-1]):
-                    self._keyframes.append(start)
-                if packet.is_discard and self._keyframes:
-                    # Trimmed off by an edit list: decoded, but never shown.
-                    self._keyframes[:] = [max(self._keyframes[-1], stop)]
-                end = max(end, stop)
-            promised = (container.duration or 0) / av.time_base
+        for packet, start, stop in source.packets():
+            end_of_any = max(end_of_any, stop)
+            if packet.stream is not source.stream:
+                continue
+            if packet.is_keyframe and (not self._keyframes or start > self._keyframes[-1]):
+                self._keyframes.append(start)
+            if packet.is_discard and self._keyframes:
+                # Trimmed off by an edit list: decoded, but never shown.
+                self._keyframes[:] = [max(self._keyframes[-1], stop)]
+            end = max(end, stop)
+            if self._keyframes and end - self._keyframes[0] > MAX_HOURS * 3600:
+                raise self._refusal(f"it is over the limit of {MAX_HOURS} hours. Split it")
         if not self._keyframes:
             raise self._refusal("it has no picture that can be decoded")
-        self.partial |= promised - end_of_any > _MISSING_SECONDS
+        self.partial |= source.damaged or source.promised - end_of_any > _MISSING_SECONDS
         return round(end - self._keyframes[0], 3)
 
     def _shown_at(self, times: Sequence[float]) -> Iterator[av.VideoFrame]:
@@ -116,10 +112,11 @@ class VideoFile:
 
     def _decode(self, wanted: deque[float]) -> Iterator[av.VideoFrame]:
         """Frames in order, leaving out the stretches that the first wanted time does not need."""
-        with self._open() as (container, stream):
+        with opened(self.path) as source:
             reached, skipping = 0, False  # how many keyframes have gone by
-            for packet, start, _ in self._packets(container, stream):
-                if packet.stream is not stream:
+            stamps: deque[int | None] = deque()
+            for packet, start, _ in source.packets():
+                if packet.stream is not source.stream:
                     continue
                 if packet.is_keyframe:
                     reached = max(1, bisect_right(self._keyframes, start))
@@ -127,98 +124,30 @@ class VideoFile:
                     skipping = True
                     continue
                 if skipping:
-                    stream.codec_context.flush_buffers()
+                    source.stream.codec_context.flush_buffers()
+                    stamps.clear()
                     skipping = False
-                yield from self._decoded(stream, packet)
-            yield from self._decoded(stream, None)
+                if source.untimed:
+                    stamps.append(packet.pts)
+                yield from self._decoded(source.stream, packet, stamps)
+            yield from self._decoded(source.stream, None, stamps)
 
     def _decoded(
-        self, stream: av.VideoStream, packet: av.Packet[Any] | None
+        self, stream: av.VideoStream, packet: av.Packet[Any] | None, stamps: deque[int | None]
     ) -> list[av.VideoFrame]:
+        """Frames come out in the order of showing, so they take any `stamps` in turn."""
         try:
             frames = stream.codec_context.decode(packet)
         except av.FFmpegError:
             self.partial = True
+            if stamps:
+                stamps.pop()
             return []
         for frame in frames:
             frame.time_base = stream.time_base
+            if stamps:
+                frame.pts = stamps.popleft()
         return [frame for frame in frames if frame.pts is not None]
-
-    def _packets(
-        self, container: InputContainer, stream: av.VideoStream
-    ) -> Iterator[tuple[av.Packet[Any], float, float]]:
-        """Every stream's packets, each with the times at which it starts and stops."""
-        clock = 0
-        try:
-            for packet in container.demux():
-                if not packet.size or not packet.time_base:
-                    continue
-                length = packet.duration or 0
-                if packet.stream is stream:
-                    length = length or round(
-                        1 / (stream.guessed_rate or _USUAL_RATE) / packet.time_base
-                    )
-                    if packet.pts is None:  # a bare H.264 stream has no timestamps at all
-                        packet.pts = clock if packet.dts is None else packet.dts
-                    clock = packet.pts + length
-                if packet.pts is not None:
-                    start, stop = (packet.time_base * t for t in (packet.pts, packet.pts + length))
-                    yield packet, float(start), float(stop)
-        except av.FFmpegError:
-            self.partial = True
-
-    @contextmanager
-    def _open(self) -> Iterator[tuple[InputContainer, av.VideoStream]]:
-        # Handed an open file and no protocol, FFmpeg reads no meaning into the name, and a
-        # playlist cannot make it open other files or addresses.
-        with self.path.open("rb") as file:
-            try:
-                container = av.open(
-                    file,
-                    "r",
-                    container_options={"protocol_whitelist": "none"},
-                    metadata_errors="replace",
-                )
-            except (av.FFmpegError, OSError) as error:
-                file.seek(4)
-                if file.read(4) == b"ftyp":
-                    raise self._refusal(
-                        "its index is missing or damaged, as when a recording is interrupted"
-                    ) from error
-                raise self._refusal("it is not a video, or is too damaged to decode") from error
-            with container:
-                streams = [
-                    stream
-                    for stream in container.streams.video
-                    if not stream.disposition & Disposition.attached_pic
-                ]
-                if not streams or container.format.name in _TEXT_FORMATS:
-                    raise self._refusal("it has no video")
-                best = container.streams.best("video")
-                stream = next((each for each in streams if each is best), streams[0])
-                if stream.codec_context is None:
-                    raise self._refusal("FFmpeg has no decoder for its video")
-                yield container, stream
-
-    def _draw(self, frame: av.VideoFrame, longest_side: int) -> Image:
-        width, height = self._stored_size(frame)
-        scale = min(1, longest_side / max(width, height))
-        size = max(1, round(width * scale)), max(1, round(height * scale))
-        try:
-            if frame.color_trc in hdr.CURVES:
-                deep = frame.reformat(*size, "rgb48le", interpolation=_SCALING).to_ndarray()
-                picture = hdr.tone_map(deep.astype(float) / 0xFFFF, frame.color_trc)
-            else:
-                picture = fromarray(
-                    frame.reformat(*size, "rgb24", interpolation=_SCALING).to_ndarray()
-                )
-        except av.FFmpegError as error:
-            raise self._refusal(f"its pictures cannot be converted ({error.strerror})") from error
-        return picture.rotate(frame.rotation, expand=True)
-
-    def _stored_size(self, frame: av.VideoFrame) -> tuple[int, int]:
-        """In square pixels, before rotation."""
-        return round(frame.width * self._pixel_aspect), frame.height
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path}: {cause}.")
