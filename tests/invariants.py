@@ -53,9 +53,14 @@ def check_and_empty(database, home):
         shutil.rmtree(home / "thumbnails", ignore_errors=True)
 
 
-def assert_sound(database, home):
+def assert_whole(database):
     for rule, query in _VIOLATIONS.items():
         assert database.read(query) == [], rule
+
+
+def assert_sound(database, home):
+    """The graph is whole, and the thumbnails on disk are just those that it names."""
+    assert_whole(database)
     rows = database.read(
         "MATCH (v:Video)-[:HAS_VERSION]->()-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL "
         "RETURN v.id AS video, f.thumbnail AS file"

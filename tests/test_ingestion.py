@@ -147,3 +147,14 @@ def test_one_bad_video_does_not_stop_an_import(library, tmp_path):
     late, bad, good = library.import_captions(tmp_path / "rows.csv")
     assert "a caption is at 2500 s, but the video ends at 6 s" in late.error
     assert (bad.status, good.status) == ("failed", "ingested")
+
+
+def test_empty_long_and_foreign_captions_do_not_derail_their_video(
+    library, import_captions, caplog
+):
+    odd = ("", "男人在骑马。", "мужчина едет", "un homme à cheval", "🐎", "ø 7", "a dog " * 40_000)
+    import_captions("mixed", "a man riding a horse", "a man riding a horse", *odd)
+    assert [frame.caption for frame in library.show("mixed").frames[2:]] == [*map(str.strip, odd)]
+    assert library.caption("mixed").text == "A man is riding a horse."
+    assert library.caption("mixed", paragraph=True).text.startswith("A man is riding a horse.")
+    assert "mixed: 2 caption(s) are not in English" in caplog.text

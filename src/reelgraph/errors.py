@@ -1,5 +1,7 @@
 """Every failure that Reelgraph expects. A message names the input, the cause and the remedy."""
 
+import errno
+
 
 class ReelgraphError(Exception):
     """The root of Reelgraph's errors."""
@@ -27,6 +29,15 @@ class DatabaseError(ReelgraphError):
 
 class QueryError(ReelgraphError):
     """A user's Cypher query was refused or failed."""
+
+
+def explained(error: Exception) -> str:
+    """One of ours as it is, and a file system's with its remedy."""
+    if not (isinstance(error, OSError) and error.strerror):
+        return str(error)
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror}." + " Free some disk space, and run again." * full
 
 
 def one_line(error: BaseException) -> str:

@@ -15,7 +15,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.identity import content_id, holds_video, name_id, storable
 from reelgraph.ingest.caption_file import CaptionedVideo
-from reelgraph.ingest.parser import parse_ahead, parse_captions
+from reelgraph.ingest.parser import is_foreign, parse_ahead, parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.progress import Progress
 from reelgraph.scene.graph import Frame
@@ -185,6 +185,12 @@ class Ingestion:
             frames, malformed = source.frames, parsed[0].malformed
         else:
             captions = [frame.caption for frame in source.frames]
+            if foreign := sum(map(is_foreign, captions)):
+                log.warning(
+                    "%s: %d caption(s) are not in English. They are stored, but give no entities.",
+                    source.video.name,
+                    foreign,
+                )
             parses = parse_captions(captions, self.models.parser, self.progress)
             frames = [replace(f, graph=p.graph) for f, p in zip(source.frames, parses, strict=True)]
             malformed = sum(parse.malformed for parse in parses)

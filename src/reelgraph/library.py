@@ -2,19 +2,19 @@
 
 import builtins
 import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from reelgraph import captioning, diff, graph_view, installation, recipe, results
-from reelgraph.errors import InputError, NotFoundError, ReelgraphError, SettingsError
+from reelgraph.errors import InputError, NotFoundError, ReelgraphError, SettingsError, explained
 from reelgraph.graphstore import lookup, reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
-from reelgraph.identity import content_id, storable
+from reelgraph.identity import content_id, holds_video, storable
 from reelgraph.ingest.caption_file import grouped, read_caption_file
 from reelgraph.ingest.files import video_files
 from reelgraph.ingestion import Ingestion
@@ -81,7 +81,10 @@ class Library:
             stored, chosen = self._made_with(video, settings, insist=frames is not None)
         else:
             stored, chosen = self._find(video, version)
-        return captioning.caption(stored, chosen, paragraph, settings, self._database, self._models)
+        with reads.undisturbed(self._database, chosen):
+            return captioning.caption(
+                stored, chosen, paragraph, settings, self._database, self._models
+            )
 
     def ingest(
         self, paths: _Path | Sequence[_Path], *, frames: int | None = None
@@ -146,7 +149,8 @@ class Library:
     ) -> builtins.list[results.Audit]:
         """The frames that made each entity, or those that go by one name or id."""
         stored, chosen = self._find(video, version)
-        audits = reads.audit(self._database, chosen.id, self._thumbnails.folder(stored.video))
+        with reads.undisturbed(self._database, chosen):
+            audits = reads.audit(self._database, chosen.id, self._thumbnails.folder(stored.video))
         return audits if entity is None else lookup.find_entities(audits, entity, stored.name)
 
     def graph(
@@ -155,11 +159,15 @@ class Library:
         """The consolidated graph, or only the part that a caption with `top_k` is written from."""
         self._settings.changed(top_k=top_k)
         stored, chosen = self._find(video, version)
-        return graph_view.graph(self._database, self._contents(stored, chosen), chosen.id, top_k)
+        contents = self._contents(stored, chosen)
+        with reads.undisturbed(self._database, chosen):
+            return graph_view.graph(self._database, contents, chosen.id, top_k)
 
     def events(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Event]:
         """What happens when, in order of start."""
-        return reads.events(self._database, self._find(video, version)[1].id)
+        _, chosen = self._find(video, version)
+        with reads.undisturbed(self._database, chosen):
+            return reads.events(self._database, chosen.id)
 
     def search(
         self,
@@ -190,7 +198,8 @@ class Library:
 
     def versions(self, video: _Path) -> builtins.list[results.Version]:
         """A video's versions, oldest first."""
-        return reads.versions(self._database, lookup.find_video(self._database, video).video)
+        stored = self.find(video)
+        return reads.still_there(reads.versions(self._database, stored.video), stored.name)
 
     def diff(self, video: _Path, old: int | None = None, new: int | None = None) -> results.Diff:
         """What changed from `old` to `new`: by default, from the one before to the current one."""
@@ -235,9 +244,26 @@ class Library:
             # Old versions go one by one, since all at once could outgrow a transaction's memory.
             gone = sorted({*self._remove_versions(stored, keep=1), stored.version})
             writes.remove_video(self._database, stored.video)
-        if stored.path and Path(stored.path).parent.parent == self._settings.uploads:
-            shutil.rmtree(Path(stored.path).parent, ignore_errors=True)
+        path = Path(stored.path or "")
+        if self._settings.is_upload(path) and holds_video(path, stored.video):
+            path.unlink()
+            with suppress(OSError):
+                path.parent.rmdir()
         return results.Removed(video=stored.video, name=stored.name, versions=gone)
+
+    def backup(self, file: _Path) -> results.Backup:
+        """Write the whole library to one file. Of the videos' own files, it holds the uploaded."""
+        from reelgraph.backup.saving import save
+
+        return save(Path(file), self._settings, self._database, self._thumbnails, self._progress)
+
+    def restore(self, file: _Path, *, overwrite: bool = False) -> builtins.list[results.Restored]:
+        """Add a backup's videos. One that is here and differs stops it, unless `overwrite`."""
+        from reelgraph.backup.restoring import restore
+
+        return restore(
+            Path(file), overwrite, self._settings, self._database, self._thumbnails, self._progress
+        )
 
     def db_start(self) -> results.DatabaseStatus:
         """Start the built-in server unless it is running, or connect to the one in `NEO4J_URI`."""
@@ -270,7 +296,9 @@ class Library:
         return stored, lookup.find_version(self._database, stored, version)
 
     def _contents(self, video: results.Video, version: results.Version) -> results.Contents:
-        return reads.contents(self._database, video, version, self._thumbnails.folder(video.video))
+        folder = self._thumbnails.folder(video.video)
+        with reads.undisturbed(self._database, version):
+            return reads.contents(self._database, video, version, folder)
 
     def _made_with(
         self, video: _Path, settings: Settings, insist: bool
@@ -310,11 +338,8 @@ class Library:
             try:
                 outcomes.append(job())
             except (ReelgraphError, OSError) as error:
-                message = (
-                    str(error)
-                    if isinstance(error, InputError | NotFoundError)
-                    else f"{name}: {error}"
-                )
+                named = isinstance(error, InputError | NotFoundError)
+                message = f"{name}: " * (not named) + explained(error)
                 outcomes.append(
                     results.Ingested(name=storable(name), status="failed", error=storable(message))
                 )

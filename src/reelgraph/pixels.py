@@ -15,7 +15,7 @@ from reelgraph.scene.graph import Frame, VideoGraph
 
 _BATCH_SIZE = 16
 _EVEN_ODDS, _SLOPE = 0.03, 60.0
-"""The logistic curve that tells a frame's own entities from other videos' by their cosine."""
+"""Tells a frame's own entities from other videos'. `benchmarks.confidence` fits it."""
 
 
 def picture_vectors(
@@ -47,7 +47,11 @@ def confidences(graph: VideoGraph, pictures: Vectors, encoder: ImageEncoder) -> 
             for entity in graph.entities
         ]
     )
-    return [round(float(p), 3) for p in 1 / (1 + np.exp(_SLOPE * (_EVEN_ODDS - cosines)))]
+    return [round(float(chance), 3) for chance in chances(cosines)]
+
+
+def chances(cosines: Vectors) -> Vectors:
+    return 1 / (1 + np.exp(_SLOPE * (_EVEN_ODDS - cosines)))
 
 
 def fits(sentences: Sequence[str], pictures: Vectors, encoder: ImageEncoder) -> list[float]:

@@ -263,6 +263,23 @@ class Removed:
     versions: list[int]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Backup:
+    """A backup that was written, and how much it holds."""
+
+    file: str
+    videos: int
+    versions: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restored:
+    video: str
+    name: str
+    versions: list[int]
+    status: Literal["restored", "replaced", "unchanged"]
+
+
 class Rows(list[dict[str, Any]]):
     """A query's rows, as plain JSON values."""
 
@@ -270,7 +287,7 @@ class Rows(list[dict[str, Any]]):
         super().__init__(rows)
         self.columns = columns
         self.truncated = truncated
-        """Whether the query had more rows than the `query_rows` setting lets through."""
+        """Whether the query had more rows than the limits on a result let through."""
 
     def csv(self) -> str:
         """With a header. Text that a spreadsheet would run as a formula begins with `'`."""

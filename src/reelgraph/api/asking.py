@@ -70,7 +70,7 @@ def search_by_picture(
             "content": {"text/csv": {"schema": {"type": "string"}}},
             "headers": {
                 "Reelgraph-Truncated": {
-                    "description": "Whether rows past `query_rows` were cut off.",
+                    "description": "Whether rows past the limits were cut off.",
                     "schema": {"type": "string", "enum": ["true", "false"]},
                 }
             },

@@ -50,4 +50,5 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
         faults = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()]
         return failure(422, " ".join(faults[:5]))
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return failure(status, "Reelgraph failed. Its log says how." if status == 500 else str(error))
+    told = "Reelgraph failed. Its log says how." if status == 500 else errors.explained(error)
+    return failure(status, told)

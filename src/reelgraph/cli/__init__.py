@@ -6,7 +6,7 @@ import sys
 import typer
 
 from reelgraph.cli import browse, care, create, demo, manage, search, serve, terminal
-from reelgraph.errors import ReelgraphError, SettingsError
+from reelgraph.errors import ReelgraphError, SettingsError, explained
 
 app = typer.Typer(
     name="reelgraph",
@@ -28,5 +28,5 @@ def main() -> None:
     try:
         app(prog_name="reelgraph")
     except (ReelgraphError, OSError) as error:
-        terminal.say(f"error: {error}")
+        terminal.say(f"error: {explained(error)}")
         sys.exit(2 if isinstance(error, SettingsError) else 1)

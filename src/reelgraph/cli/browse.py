@@ -8,6 +8,7 @@ import typer
 from reelgraph.cli.output import cell, print_json, print_table, seconds
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
 from reelgraph.results import Audit, Rows
+from reelgraph.settings import MAX_RESULT_CHARACTERS
 
 app = typer.Typer()
 
@@ -125,7 +126,10 @@ def cypher(
     else:
         print_rows(rows)
     if rows.truncated:
-        say(f"warning: the result was cut at {len(rows)} rows. Raise query_rows to see more.")
+        say(
+            f"warning: the result was cut at {len(rows)} rows, by query_rows or by the limit of "
+            f"{MAX_RESULT_CHARACTERS // 10**6} MB. Page through it with SKIP and LIMIT."
+        )
 
 
 def print_audits(audits: list[Audit]) -> None:

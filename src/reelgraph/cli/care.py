@@ -1,5 +1,7 @@
 """Commands that look after the installation."""
 
+from typing import Annotated
+
 import typer
 
 from reelgraph.cli.output import cell, print_json, print_table
@@ -30,6 +32,43 @@ def status(context: typer.Context, as_json: AsJson = False) -> None:
     """Say whether the database runs, and how to connect to it."""
     with library(context) as opened:
         _print_status(opened.db_status(), as_json)
+
+
+@app.command()
+def backup(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The ZIP file to write.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write the whole library to one file."""
+    with library(context) as opened:
+        made = opened.backup(file)
+    if as_json:
+        print_json(made)
+    else:
+        print(cell(f"{made.file} holds {made.videos} video(s) in {made.versions} version(s)."))
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A file that `backup` wrote.")],
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace videos that differ from the backup's.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a backup's videos to the library."""
+    with library(context) as opened:
+        outcomes = opened.restore(file, overwrite=overwrite)
+    if as_json:
+        print_json(outcomes)
+    elif outcomes:
+        print_table(
+            (), [(o.status, o.video, f"{len(o.versions)} version(s)", o.name) for o in outcomes]
+        )
+    else:
+        say("The backup is of an empty library.")
 
 
 @app.command()

@@ -18,8 +18,16 @@ from reelgraph.settings import Settings, without_secrets
 Result = TypeVar("Result")
 Row = dict[str, Any]
 
-_RETRY_SECONDS = 10
+_RETRY_SECONDS, _LOCAL_RETRY_SECONDS = 10, 2
+"""The built-in server does not come back by itself, so only a deadlock is worth waiting out."""
 _WRITE_SECONDS = 600
+_CRIPPLED = {
+    "Neo.DatabaseError.Transaction.TransactionCommitFailed",
+    "Neo.DatabaseError.Transaction.TransactionLogError",
+    "Neo.DatabaseError.Transaction.TransactionStartFailed",
+    "Neo.TransientError.General.DatabaseUnavailable",
+}
+"""Once a write to its disk has failed, Neo4j refuses all work until it is restarted."""
 
 
 class Database:
@@ -119,7 +127,7 @@ class Database:
                 self._settings.neo4j_uri or self._uri,
                 auth=auth,
                 connection_timeout=10,
-                max_transaction_retry_time=_RETRY_SECONDS,
+                max_transaction_retry_time=_LOCAL_RETRY_SECONDS if self._server else _RETRY_SECONDS,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
@@ -145,7 +153,14 @@ class Database:
             ) from error
         except Neo4jError as error:
             message = " ".join((error.message or "").split())[:400]
-            raise DatabaseError(f"Neo4j at {self._uri} failed: {message} ({error.code})") from error
+            told = f"Neo4j at {self._uri} failed: {message} ({error.code})."
+            if self._server and error.code in _CRIPPLED:
+                self._server.stop(gently=False)  # it would wait for a write that cannot succeed
+                told += (
+                    f" It has been stopped. Check the free space in {self._server.folder}, "
+                    "and run again."
+                )
+            raise DatabaseError(told) from error
         except unreachable as error:
             remedy = (
                 "Run again to restart it" if self._server else "Check NEO4J_URI, and that it runs"

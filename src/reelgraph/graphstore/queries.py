@@ -1,9 +1,9 @@
 """Running users' Cypher: judged first, then read under limits, and always rolled back."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
-from itertools import islice
 from typing import Any
 
 import neo4j
@@ -15,10 +15,12 @@ from reelgraph.errors import QueryError
 from reelgraph.graphstore import guard
 from reelgraph.graphstore.database import Database
 from reelgraph.results import Rows
-from reelgraph.settings import MAX_QUERY_CHARACTERS, Settings
+from reelgraph.settings import MAX_QUERY_CHARACTERS, MAX_RESULT_CHARACTERS, Settings
 
 _EXPLAIN = "EXPLAIN\n"
 """On a line of its own, so that the columns in the server's errors are the user's."""
+_ROWS_AT_ONCE = 100
+"""The server sends a whole batch, however early a result is cut."""
 
 
 def run_query(
@@ -32,14 +34,14 @@ def run_query(
         )
     # An explicit transaction, which the driver does not retry: a query that exhausts the heap
     # fails as a transient error.
-    with database.session(default_access_mode=neo4j.READ_ACCESS) as session:
+    with database.session(
+        default_access_mode=neo4j.READ_ACCESS, fetch_size=_ROWS_AT_ONCE
+    ) as session:
         transaction = session.begin_transaction(timeout=settings.query_timeout)
         try:
             summary = transaction.run(_EXPLAIN + query, dict(parameters)).consume()
             guard.check(summary.query_type, summary.plan)
-            result = transaction.run(query, dict(parameters))
-            columns = list(result.keys())
-            records = list(islice(result, settings.query_rows + 1))
+            return _limited(transaction.run(query, dict(parameters)), settings.query_rows)
         except AuthError:
             raise
         except Neo4jError as error:
@@ -48,8 +50,18 @@ def run_query(
             raise QueryError(f"The query or a parameter cannot be sent: {error}.") from error
         finally:
             transaction.close()
-    rows = [_plain(dict(record)) for record in records[: settings.query_rows]]
-    return Rows(rows, columns, truncated=len(records) > len(rows))
+
+
+def _limited(result: neo4j.Result, most: int) -> Rows:
+    rows, size = Rows([], list(result.keys()), truncated=False), 0
+    for record in result:
+        row = _plain(dict(record))
+        size += len(json.dumps(row, ensure_ascii=False))
+        if len(rows) == most or size > MAX_RESULT_CHARACTERS:
+            rows.truncated = True
+            break
+        rows.append(row)
+    return rows
 
 
 def _message(error: Neo4jError, settings: Settings) -> str:

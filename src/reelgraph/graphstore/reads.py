@@ -1,12 +1,14 @@
 """Reading videos and versions. A version is read in one statement, and never changes."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from reelgraph import results
-from reelgraph.errors import NotFoundError
+from reelgraph.errors import DatabaseError, NotFoundError
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
 
@@ -194,6 +196,20 @@ def still_there(rows: list[Found], name: str) -> list[Found]:
     if not rows:
         raise NotFoundError(f"{name} has just been removed by another command.")
     return rows
+
+
+@contextmanager
+def undisturbed(database: Database, version: results.Version) -> Iterator[None]:
+    """Reads take no locks, so what was read of a version counts only if it is still there."""
+    query = "MATCH (version:Version {id: $version}) RETURN version.id"
+    try:
+        yield
+    except DatabaseError:
+        raise
+    except Exception:  # half a version can break its reader in any way
+        still_there(database.read(query, version=version.id), version.id)
+        raise
+    still_there(database.read(query, version=version.id), version.id)
 
 
 def _videos(database: Database, condition: str, text: str | None) -> list[results.Video]:

@@ -31,12 +31,17 @@ class Thumbnails:
         # Videos share 4,096 locks, because a lock's file cannot safely be removed with its video.
         with FileLock(self._home / "locks" / f"{video[:3]}.lock"):
             folder = self.folder(video)
+            settled = True
             try:
                 yield folder
+            except (KeyboardInterrupt, DatabaseError):
+                # A commit may yet go through, so the files stay until the next change or `prune`.
+                settled = False
+                raise
             finally:
-                # With no database to ask, the files stay until the next change or `prune`.
-                with suppress(DatabaseError):
-                    self._sweep(video, folder)
+                if settled:
+                    with suppress(DatabaseError):
+                        self._sweep(video, folder)
 
     def sweep_all_but(self, videos: set[str]) -> None:
         """Clear what killed runs left of videos that they never got to store."""

@@ -23,11 +23,24 @@ class NewVersion:
     """A vector for each caption."""
 
 
+def rows(own: str, version: NewVersion) -> dict[str, list[Row]]:
+    """`own` is the id that the version gets."""
+    return {
+        "frames": _frames(own, version),
+        "mention_relations": _mention_relations(own, version),
+        "entities": _entities(own, version),
+        "entity_relations": _entity_relations(own, version),
+        "events": _events(own, version),
+        "search_keys": _search_keys(own, version),
+        "captions": [],
+    }
+
+
 def _mention_id(version: str, key: MentionKey) -> str:
     return f"{version}-f{key.frame}-m{key.position}"
 
 
-def frames(own: str, version: NewVersion) -> list[Row]:
+def _frames(own: str, version: NewVersion) -> list[Row]:
     return [
         {
             "frame": {
@@ -55,7 +68,7 @@ def frames(own: str, version: NewVersion) -> list[Row]:
     ]
 
 
-def mention_relations(own: str, version: NewVersion) -> list[Row]:
+def _mention_relations(own: str, version: NewVersion) -> list[Row]:
     return [
         {
             "subject": _mention_id(own, MentionKey(at, relation.subject)),
@@ -71,7 +84,7 @@ def mention_relations(own: str, version: NewVersion) -> list[Row]:
     ]
 
 
-def entities(own: str, version: NewVersion) -> list[Row]:
+def _entities(own: str, version: NewVersion) -> list[Row]:
     merges = {
         merge.mention: {
             "step": merge.step,
@@ -101,7 +114,7 @@ def entities(own: str, version: NewVersion) -> list[Row]:
     ]
 
 
-def entity_relations(own: str, version: NewVersion) -> list[Row]:
+def _entity_relations(own: str, version: NewVersion) -> list[Row]:
     return [
         {
             "subject": f"{own}-e{relation.subject}",
@@ -112,7 +125,7 @@ def entity_relations(own: str, version: NewVersion) -> list[Row]:
     ]
 
 
-def events(own: str, version: NewVersion) -> list[Row]:
+def _events(own: str, version: NewVersion) -> list[Row]:
     return [
         {
             "event": {
@@ -134,8 +147,8 @@ def events(own: str, version: NewVersion) -> list[Row]:
     ]
 
 
-def search_keys(own: str, version: NewVersion) -> list[Row]:
-    rows = []
+def _search_keys(own: str, version: NewVersion) -> list[Row]:
+    keys = []
     for at, frame in enumerate(version.frames):
         texts = {"version": own, "caption": frame.caption, "facts": ". ".join(facts(frame.graph))}
         vectors = {}
@@ -145,5 +158,5 @@ def search_keys(own: str, version: NewVersion) -> list[Row]:
         if version.pictures:
             texts["image_encoder"] = version.settings["image_encoder"]
             vectors["picture"] = fitted("picture", version.pictures[at])
-        rows.append({"frame": f"{own}-f{at}", "texts": texts, "vectors": vectors})
-    return rows
+        keys.append({"frame": f"{own}-f{at}", "texts": texts, "vectors": vectors})
+    return keys

@@ -1,13 +1,14 @@
 """Storing, switching and removing versions."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from neo4j import ManagedTransaction
 
 from reelgraph.errors import NotFoundError
 from reelgraph.graphstore import search_keys, version_rows
-from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.database import Database, Row
 from reelgraph.graphstore.version_rows import NewVersion
 
 _ROWS_AT_ONCE = 500
@@ -75,7 +76,25 @@ MATCH (event:Event {id: row.event.id})
 CALL (event, row) { MATCH (other:Event {id: row.next}) CREATE (event)-[:NEXT]->(other) }
 CALL (event, row) { MATCH (other:Event {id: row.continues}) CREATE (event)-[:DEPENDS_ON]->(other) }
 """
-_USE = f"""{_LOCK_VIDEO}
+_CAPTIONS = """
+MATCH (version:Version {id: $version})
+UNWIND $rows AS row
+CREATE (version)-[:HAS_CAPTION]->(caption:Caption) SET caption = row.caption
+WITH caption, row UNWIND row.spans AS span
+MATCH (entity:Entity {id: span.entity})
+CREATE (caption)-[:CITES {start: span.start, end: span.end}]->(entity)
+"""
+_PARTS = (
+    ("frames", _FRAMES),
+    ("mention_relations", _RELATIONS.format(label="Mention")),
+    ("entities", _ENTITIES),
+    ("entity_relations", _RELATIONS.format(label="Entity")),
+    ("events", _EVENTS),
+    ("events", _EVENT_ORDER),
+    ("search_keys", search_keys.WRITE),
+    ("captions", _CAPTIONS),
+)
+USE = f"""{_LOCK_VIDEO}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
 CALL (video) {{
   MATCH (video)-[current:CURRENT]->(old) DELETE current
@@ -92,6 +111,10 @@ CALL (version) {
   MATCH (version)-[:HAS_FRAME|HAS_ENTITY|HAS_EVENT|HAS_CAPTION]->(part) DETACH DELETE part
 }
 DETACH DELETE version
+"""
+REMOVE_VIDEO = f"""{_LOCK_VIDEO}
+CALL (video) {{ MATCH (video)-[:HAS_VERSION]->(version:Version) {_REMOVE_VERSIONS} }}
+DETACH DELETE video
 """
 
 
@@ -115,26 +138,23 @@ def store_version(database: Database, video: NewVideo, version: NewVersion) -> t
                 "malformed": version.malformed,
             }
             tx.run(_VERSION, video=video.id, duration=video.duration, version=properties)
-            for query, rows in (
-                (_FRAMES, version_rows.frames),
-                (_RELATIONS.format(label="Mention"), version_rows.mention_relations),
-                (_ENTITIES, version_rows.entities),
-                (_RELATIONS.format(label="Entity"), version_rows.entity_relations),
-                (_EVENTS, version_rows.events),
-                (_EVENT_ORDER, version_rows.events),
-                (search_keys.WRITE, version_rows.search_keys),
-            ):
-                every = rows(own, version)
-                for start in range(0, len(every), _ROWS_AT_ONCE):
-                    tx.run(query, version=own, rows=every[start : start + _ROWS_AT_ONCE]).consume()
-        tx.run(_USE, video=video.id, number=number).consume()
+            write_rows(tx, own, version_rows.rows(own, version))
+        tx.run(USE, video=video.id, number=number).consume()
         return number, not claim["same"]
 
     return database.transact(store)
 
 
+def write_rows(tx: ManagedTransaction, version: str, rows: Mapping[str, list[Row]]) -> None:
+    """All that hangs from a version's node."""
+    for part, query in _PARTS:
+        for start in range(0, len(rows[part]), _ROWS_AT_ONCE):
+            some = rows[part][start : start + _ROWS_AT_ONCE]
+            tx.run(query, version=version, rows=some).consume()
+
+
 def use_version(database: Database, video: str, number: int) -> None:
-    if not database.write(_USE, video=video, number=number):
+    if not database.write(USE, video=video, number=number):
         raise NotFoundError(f"Version {number} of {video} has just been removed.")
 
 
@@ -154,8 +174,4 @@ def remove_version(database: Database, video: str, number: int) -> bool:
 
 
 def remove_video(database: Database, video: str) -> None:
-    query = f"""{_LOCK_VIDEO}
-    CALL (video) {{ MATCH (video)-[:HAS_VERSION]->(version:Version) {_REMOVE_VERSIONS} }}
-    DETACH DELETE video
-    """
-    database.write(query, video=video)
+    database.write(REMOVE_VIDEO, video=video)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import os
+import re
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -43,20 +44,43 @@ def adapter_base(folder: Path) -> str | None:
 
 
 def cached(name: str, settings: Settings) -> Path | None:
-    """The model's folder, if all of it is here."""
+    """The model's folder, if all of it is here and none has changed since it was checked."""
     if os.path.isdir(folder := os.path.expanduser(name)):
         return Path(folder)
     receipt = _receipt(name, settings)
     if not os.path.exists(receipt):
         return None
     folder, *files = receipt.read_text(encoding="utf-8").split("\n")
-    return Path(folder) if files and all(Path(folder, file).exists() for file in files) else None
+    paths, checked = [Path(folder, file) for file in files], receipt.stat().st_mtime_ns
+    whole = paths and all(path.exists() and path.stat().st_mtime_ns <= checked for path in paths)
+    return Path(folder) if whole else None
 
 
 def fetch(name: str, settings: Settings) -> Path:
     """The model's folder, downloaded if need be. A model that is here costs no request."""
     if folder := cached(name, settings):
         return folder
+    folder = _download(name)
+    if _removed_damaged(folder):
+        log.warning("A file of the model %s is damaged, so it is fetched again.", name)
+        if _removed_damaged(folder := _download(name)):
+            raise ModelError(f"The model {name} arrives damaged. Check any proxy, and run again.")
+    # The hub's cache cannot tell a whole download from one cut off between files.
+    files = [str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file()]
+    if not any(file.endswith((".safetensors", ".bin")) for file in files):
+        raise ModelError(
+            f"The model {name} has no weights here. Check the name and the connection."
+        )
+    receipt = _receipt(name, settings)
+    receipt.parent.mkdir(parents=True, exist_ok=True)
+    (partial := receipt.with_suffix(f".{os.getpid()}")).write_text(
+        "\n".join([str(folder), *files]), encoding="utf-8"
+    )
+    partial.replace(receipt)
+    return folder
+
+
+def _download(name: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import snapshot_download
 
@@ -69,16 +93,26 @@ def fetch(name: str, settings: Settings) -> Path:
             snapshot_download(name, allow_patterns=["pytorch_model*.bin", "adapter_model.bin"])
     except Exception as error:  # the hub passes on its HTTP client's errors, whose types vary
         raise ModelError(
-            f"Cannot fetch the model {name}: {one_line(error)}. Check the name and the connection; "
+            f"Cannot fetch the model {name}: {one_line(error)}. Check the name, the connection "
+            "and the disk's free space; "
             "`reelgraph prepare` fetches everything for use offline."
         ) from error
-    # The hub's cache cannot tell a whole download from one cut off between files.
-    files = [str(file.relative_to(folder)) for file in folder.rglob("*")]
-    if any(file.endswith((".safetensors", ".bin")) for file in files):
-        receipt = _receipt(name, settings)
-        receipt.parent.mkdir(parents=True, exist_ok=True)
-        receipt.write_text("\n".join([str(folder), *files]), encoding="utf-8")
     return folder
+
+
+def _removed_damaged(folder: Path) -> bool:
+    """In the hub's cache, a large file is a link to a blob that is named by its SHA-256 sum."""
+    found = False
+    for link in [file for file in folder.rglob("*") if file.is_symlink() and file.exists()]:
+        blob = link.parent / link.readlink()
+        if re.fullmatch("[0-9a-f]{64}", blob.name):
+            with blob.open("rb") as file:
+                damaged = hashlib.file_digest(file, "sha256").hexdigest() != blob.name
+            if damaged:
+                blob.resolve().unlink()
+                link.unlink()
+                found = True
+    return found
 
 
 def _receipt(name: str, settings: Settings) -> Path:

@@ -1,0 +1,185 @@
+"""Kills, races and full disks, against the real database. The fixture checks the graph after each.
+
+Frames go to a mock endpoint, and each worker is forked from one process that has loaded the models.
+"""
+
+import json
+import random
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+from reelgraph import Library, NotFoundError
+from reelgraph.graphstore.server import LocalServer
+from tests.clips import clock, write_clip
+from tests.invariants import assert_whole
+from tests.mock_server import HANG, chat
+from tests.serving import until
+
+_FORKING = """
+import json, os, sys, traceback
+import torch
+from reelgraph import Library
+from reelgraph.models.roles import Models
+from reelgraph.settings import Settings
+
+torch.set_num_threads(1)  # a pool of threads would not survive the fork
+settings = json.loads(sys.argv[1])
+models = Models(Settings.load(**settings))
+models.parser, models.encoder, models.decoder
+for line in sys.stdin:
+    if worker := os.fork():
+        os.waitpid(worker, 0)
+        continue
+    try:
+        library = Library(**settings, progress=lambda task, *_: print(os.getpid(), task, flush=True))
+        library._models = models
+        print(json.dumps([each.status for each in library.ingest(line.strip())]), flush=True)
+    except BaseException:
+        traceback.print_exc()
+        print('["failed"]', flush=True)
+    os._exit(0)
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "clips").mkdir()
+    for at in range(6):
+        write_clip(tmp_path / "clips" / f"{at}.mp4", draw=lambda t, at=at: clock(t + at / 4))
+    return tmp_path / "clips"
+
+
+@pytest.fixture
+def mocked(remote):
+    with Library(**remote) as library:
+        yield library
+
+
+@contextmanager
+def workers(settings):
+    with subprocess.Popen(
+        [sys.executable, "-c", _FORKING, json.dumps(settings)],
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1,
+    ) as parent:  # fmt: skip
+        yield parent
+
+
+def stored(library):
+    return [
+        (video.name, video.version, len(library.show(video.video).frames))
+        for video in library.list()
+    ]
+
+
+ALL = [(f"{at}.mp4", 1, 4) for at in range(6)]
+
+
+def test_a_command_killed_at_any_moment_is_finished_by_the_next(remote, library, database, folder):
+    chance, dead = random.Random(0), set()
+    with workers(remote) as parent:
+        for stage in ["Captioning", "Parsing", "Storing", "Storing", "Storing"]:
+            print(folder, file=parent.stdin)
+            for line in parent.stdout:
+                assert not line.startswith("[")
+                worker, _, label = line.partition(" ")
+                if label.startswith(stage) and worker not in dead:
+                    break
+            time.sleep(chance.uniform(0, 0.05))
+            psutil.Process(int(worker)).kill()
+            dead.add(worker)
+            assert_whole(database)
+        print(folder, file=parent.stdin)
+        statuses = next(json.loads(line) for line in parent.stdout if line.startswith("["))
+    assert "failed" not in statuses
+    assert stored(library) == ALL
+
+
+def test_two_processes_store_each_video_once(remote, server, library, folder):
+    with workers(remote) as one, workers(remote) as other:
+        for parent in (one, other):
+            print(folder, file=parent.stdin)
+        ends = [next(json.loads(n) for n in p.stdout if n.startswith("[")) for p in (one, other)]
+    assert [sorted(pair) for pair in zip(*ends, strict=True)] == [["ingested", "unchanged"]] * 6
+    assert (stored(library), len(server.requests)) == (ALL, 24)
+
+
+def test_neo4j_killed_in_a_write_loses_nothing(mocked, folder, home):
+    def kill_during_the_third(label, done, total):
+        if (label, done) == ("Storing", 0) and next(stores) == 2:
+            threading.Timer(0.02, process.kill).start()
+
+    stores, process = iter(range(99)), LocalServer(home).process()
+    mocked._progress = kill_during_the_third
+    failed = [each.error for each in mocked.ingest(folder) if each.error]
+    assert all("Run again" in error for error in failed)
+    mocked.ingest(folder)
+    assert stored(mocked) == ALL
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="limits another process")
+def test_a_disk_that_fills_up_is_named_and_the_next_run_works(mocked, folder, home, tmp_path):
+    """A limit on the size of files stands in for it, since that needs no privilege."""
+    mocked.ingest(folder / "0.mp4")
+    mocked.backup(tmp_path / "all.zip")
+    backup, own = (tmp_path / "all.zip").read_bytes(), psutil.Process()
+    usual = own.rlimit(psutil.RLIMIT_FSIZE)
+    own.rlimit(psutil.RLIMIT_FSIZE, (100, usual[1]))
+    try:
+        (thumbnails,) = mocked.ingest(folder / "1.mp4")
+        with pytest.raises(OSError, match="too large"):
+            mocked.backup(tmp_path / "all.zip")
+    finally:
+        own.rlimit(psutil.RLIMIT_FSIZE, usual)
+    assert "Free some disk space" in thumbnails.error
+    assert (tmp_path / "all.zip").read_bytes() == backup
+
+    LocalServer(home).process().rlimit(psutil.RLIMIT_FSIZE, (100, 100))
+    (graph,) = mocked.ingest(folder / "1.mp4")
+    assert "Check the free space" in graph.error
+    mocked.ingest(folder)
+    assert stored(mocked) == ALL
+
+
+def test_a_reader_gets_all_of_a_video_or_is_told_that_it_has_gone(library, import_captions):
+    def read(method, expected):
+        while not deleted.is_set():
+            with suppress(NotFoundError):
+                assert method("v") == expected
+
+    def caption_anew(_):
+        return library.caption("v", top_k=next(ks) % 100 + 1).text
+
+    for _ in range(3):
+        import_captions("v", *["a man is riding a horse"] * 30)
+        deleted, ks = threading.Event(), iter(range(10**9))
+        methods = (library.show, library.audit, library.events, library.graph, caption_anew)
+        expected = [method("v") for method in methods]
+        with ThreadPoolExecutor(len(methods)) as pool:
+            readers = pool.map(read, methods, expected)
+            time.sleep(0.3)
+            library.delete("v")
+            deleted.set()
+            list(readers)
+
+
+def test_ctrl_c_keeps_the_videos_that_were_finished(remote, server, library, folder, monkeypatch):
+    for name, value in remote.items():
+        monkeypatch.setenv(f"REELGRAPH_{name.upper()}", value)
+    server.script = [chat("A dog.")] * 8 + [HANG]
+    line = [sys.executable, "-m", "reelgraph", "ingest", folder]
+    with subprocess.Popen(
+        line, stderr=subprocess.PIPE, text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as running:  # fmt: skip
+        until(lambda: len(server.requests) == 9)
+        running.send_signal(signal.SIGINT)
+        assert "Traceback" not in running.communicate(timeout=60)[1]
+    assert (running.returncode, stored(library)) == (130, ALL[:2])
