@@ -44,7 +44,7 @@ def main() -> None:
             "Consensus, parsed and decoded": ablations.round_trip(bench, agreed),
             "Language model's summary": summaries(bench, frames),
         }
-        if pixels:
+        if all("together" in video["frames"][0] for video in videos):
             rows["All frames at once"] = [video["frames"][0]["together"] for video in videos]
         ablations.decode_ahead(bench, ids)
         captions = [bench.caption(video) for video in ids]

@@ -21,6 +21,8 @@ from reelgraph.search.signals import TEXT_ONLY, WITH_PICTURES, Judged
 from reelgraph.searching import FEWEST_CANDIDATES, Search
 
 _PULL_TO_ZERO = 0.01
+_LEAST_WEIGHT = 0.5
+"""So that every signal decides between frames that the others cannot tell apart."""
 
 Found = Sequence[Judged]
 
@@ -105,7 +107,7 @@ def print_recalls(
 
 
 def fitted(found: Sequence[Found], truth: Sequence[str], names: list[str]) -> dict[str, float]:
-    """The weights, none negative, under which each query's own video is likeliest among all."""
+    """The weights under which each query's own video is likeliest among all."""
     cases = []
     for own, video in zip(found, truth, strict=True):
         videos = [video, *sorted({each.seen.video for each in own} - {video})]
@@ -125,7 +127,7 @@ def fitted(found: Sequence[Found], truth: Sequence[str], names: list[str]) -> di
         optimizer.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
-        weights.data.clamp_(min=0)
+        weights.data.clamp_(min=_LEAST_WEIGHT * spread)
     return {name: round(w, 1) for name, w in zip(names, (weights / spread).tolist(), strict=True)}
 
 

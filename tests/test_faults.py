@@ -39,7 +39,7 @@ for line in sys.stdin:
         os.waitpid(worker, 0)
         continue
     try:
-        library = Library(**settings, progress=lambda task, *_: print(os.getpid(), task, flush=True))
+        library = Library(**settings, progress=lambda job, *_: print(os.getpid(), job, flush=True))
         library._models = models
         print(json.dumps([each.status for each in library.ingest(line.strip())]), flush=True)
     except BaseException:

@@ -11,6 +11,7 @@ from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import Vectors, phrases
 from reelgraph.scene.events import find_events
 from reelgraph.scene.graph import Frame
+from reelgraph.search.ease import eases
 from reelgraph.settings import Settings
 
 
@@ -28,5 +29,6 @@ def analyse(
         graph=graph,
         events=with_sentences(events, frames, graph, models.decoder),
         pictures=[] if pictures is None else pictures.tolist(),
+        eases=[] if pictures is None else eases(pictures, models.image_encoder, settings),
         meanings=models.encoder.encode(sorted({f.caption for f in frames if f.graph.mentions})),
     )

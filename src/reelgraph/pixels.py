@@ -14,7 +14,7 @@ from reelgraph.scene.embedding import Vectors, unit
 from reelgraph.scene.graph import Frame, VideoGraph
 
 _BATCH_SIZE = 16
-_EVEN_ODDS, _SLOPE = 0.03, 60.0
+_EVEN_ODDS, _SLOPE = 0.004, 42.0
 """Tells a frame's own entities from other videos'. `benchmarks.confidence` fits it."""
 
 
@@ -51,7 +51,7 @@ def confidences(graph: VideoGraph, pictures: Vectors, encoder: ImageEncoder) -> 
 
 
 def chances(cosines: Vectors) -> Vectors:
-    return 1 / (1 + np.exp(_SLOPE * (_EVEN_ODDS - cosines)))
+    return np.reciprocal(1 + np.exp(_SLOPE * (_EVEN_ODDS - cosines)))
 
 
 def fits(sentences: Sequence[str], pictures: Vectors, encoder: ImageEncoder) -> list[float]:

@@ -63,6 +63,12 @@ def test_a_brief_keeps_its_verb_and_what_completes_a_thing(subgraph):
     assert {"garden" in brief.words() for brief in briefs} == {True, False}
 
 
+def test_a_colour_is_left_out_unless_it_is_all_that_is_said(subgraph):
+    briefs = focused_briefs(subgraph("a red car in front of a white background"))
+    assert {"red" in brief.words() for brief in briefs} == {True, False}
+    assert all("white" in brief.words() for brief in briefs)
+
+
 @pytest.mark.parametrize("seen", ["guitar", "violin"])
 def test_the_pixels_settle_what_the_frames_dispute(models, subgraph, seen):
     disputed = subgraph("a man is playing a guitar", "a man is playing a violin")

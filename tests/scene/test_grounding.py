@@ -57,6 +57,19 @@ def test_a_verb_with_no_object_is_kept():
 
 
 @pytest.mark.parametrize(
+    ("sentence", "subject"),
+    [
+        ("a girl is walking in a forest, and a man is watching her", "man"),
+        ("a girl is smiling while a man in a hat is watching her", "man"),
+        ("a girl in a hat and a coat is watching her", "girl"),
+    ],
+)
+def test_a_last_verb_goes_to_the_subject_of_its_own_clause(sentence, subject):
+    graph, _ = grounded(sentence, "(girl)")
+    assert [m.name for m in graph.mentions if m.remark == "watching her"] == [subject]
+
+
+@pytest.mark.parametrize(
     "verb", ["riding ride", "sitting sit", "playing play", "dancing dance", "lying lie",
              "pulling pull", "opening open", "singing sing", "eating eat", "on on"]
 )  # fmt: skip

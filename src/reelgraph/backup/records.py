@@ -63,7 +63,7 @@ def _recipe(text: str) -> str:
     recipe = json.loads(text) if text.count("{") + text.count("[") < 100 else None
     kinds = {"parser": str, "encoder": str, "image_encoder": str, "threshold": int | float}
     _require(
-        isinstance(recipe, dict) and all(isinstance(recipe.get(k), kinds[k]) for k in kinds),  # type: ignore[arg-type]
+        isinstance(recipe, dict) and all(isinstance(recipe.get(k), kinds[k]) for k in kinds),
         "settings must name the models and the threshold",
     )
     return text
@@ -211,17 +211,18 @@ class _EventRow(_Record):
     continues: str | None = None
 
 
-class _Texts(_Record):
+class _Plain(_Record):
     version: str
     caption: str
     facts: str
     encoder: _Name | None = None
     image_encoder: _Name | None = None
+    ease: Annotated[float, Field(ge=-1, le=1)] | None = None
 
 
 class _SearchKey(_Record):
     frame: str
-    texts: _Texts
+    plain: _Plain
     vectors: dict[str, _Vector]
 
 
@@ -325,7 +326,7 @@ class VersionRecord(_Record):
     def _check_search_keys(self, frames: list[str]) -> None:
         _require([key.frame for key in self.search_keys] == frames, "each frame needs a search key")
         for key in self.search_keys:
-            _require(key.texts.version == self.id, "a search key must be its version's")
+            _require(key.plain.version == self.id, "a search key must be its version's")
             for kind, vector in key.vectors.items():
                 _require(
                     len(vector) == WIDTHS.get(kind) and 1e-6 < math.hypot(*vector) < 2,

@@ -38,7 +38,7 @@ def cite(sentence: str, brief: Brief, subgraph: Subgraph) -> list[Span]:
 
 def _names(brief: Brief, subgraph: Subgraph) -> dict[int, set[tuple[str, ...]]]:
     """What each of the brief's things goes by, and what is told within one: "a man's hand"."""
-    names = defaultdict(set, {thing.node: set() for thing in brief.things})
+    names: dict[int, set[tuple[str, ...]]] = defaultdict(set)
     for thing in brief.things:
         names[thing.node] |= {_keys(subgraph.nodes[thing.node].name), _keys(thing.wording)[-1:]}
     told = {thing.node for thing in brief.things}

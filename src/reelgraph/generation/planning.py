@@ -17,6 +17,7 @@ _COMPLETING = re.compile(r"of\b|to \w+")
 """Facts without which their first thing is half said: "a picture (of a lighthouse)"."""
 _COLOUR = rf"(?:dark |light |bright )?(?:{'|'.join(sorted(COLOURS))})"
 _COLOURING = re.compile(rf"(?<![\w-])(?<!and ){_COLOUR}(?:,? (?:and )?{_COLOUR})* (?!and )")
+_NOTHING_BUT_COLOUR = re.compile(r"\b(background|backdrop|colou?rs?|scheme)$")
 _ROUNDABOUT = {"on top of": "on", "in the middle of": "in"}
 
 
@@ -95,4 +96,5 @@ def _direct(fact: Fact) -> Fact:
 
 def _colourless(thing: Thing) -> Thing:
     wording = _COLOURING.sub("", thing.wording)
-    return thing if wording == thing.wording else replace(thing, wording=with_article(wording))
+    kept = wording == thing.wording or _NOTHING_BUT_COLOUR.search(wording)
+    return thing if kept else replace(thing, wording=with_article(wording))

@@ -17,8 +17,8 @@ PixelCheck = Callable[[Sequence[str]], Sequence[float]]
 """Each sentence's cosine with the video's frames."""
 
 _FOCUSED_BRIEFS = 3
-_PIXEL_WEIGHT = 10.0
-_CONFIDENCE_WEIGHT = 0.5
+_PIXEL_WEIGHT = 6.0
+_CONFIDENCE_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ MATCH (key:Searched) WHERE key.{role} > $after RETURN key.{role} AS name ORDER B
 WRITE = """
 UNWIND $rows AS row
 MATCH (frame:Frame {id: row.frame})
-CREATE (frame)-[:FOUND_BY]->(key:SearchKey) SET key = row.texts
+CREATE (frame)-[:FOUND_BY]->(key:SearchKey) SET key = row.plain
 WITH key, row UNWIND keys(row.vectors) AS kind
 CALL db.create.setNodeVectorProperty(key, kind, row.vectors[kind])
 """
@@ -58,6 +58,7 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
     THEN 2 * vector.similarity.cosine(key.picture, $picture) - 1 END AS picture,
   CASE key.encoder WHEN $encoder
     THEN 2 * vector.similarity.cosine(key.meaning, $meaning) - 1 END AS meaning,
+  coalesce(key.ease, 0) AS ease,
   [e IN shown | [e.id, e.name, e.attributes]] AS entities,
   COLLECT {
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN [s.id, r.predicate, o.id]
@@ -147,4 +148,4 @@ def _seen(row: Row) -> SeenFrame:
             Relation(entities.index(s), p, entities.index(o)) for s, p, o in row.pop("relations")
         ),
     )
-    return SeenFrame(**row | {"frame": Frame(**row["frame"], graph=graph), "entities": entities})
+    return SeenFrame(frame=Frame(**row.pop("frame"), graph=graph), entities=entities, **row)

@@ -51,7 +51,7 @@ RETURN version.id AS id, COLLECT {
 _SEARCH_KEYS = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)-[:FOUND_BY]->(key)
 WITH f, key ORDER BY f.position
-RETURN f.id AS frame, key {.version, .caption, .facts, .encoder, .image_encoder} AS texts,
+RETURN f.id AS frame, key {.version, .caption, .facts, .encoder, .image_encoder, .ease} AS plain,
        key {.picture, .meaning} AS vectors
 """
 _NEW_VIDEO = "CREATE (video:Video) SET video = $video"

@@ -19,6 +19,8 @@ class NewVersion:
     events: Sequence[Event] = ()
     pictures: Sequence[Iterable[float]] = ()
     """A vector for each frame, or none."""
+    eases: Sequence[float] = ()
+    """One for each of `pictures`."""
     meanings: Mapping[str, Iterable[float]] = field(default_factory=dict)
     """A vector for each caption."""
 
@@ -150,13 +152,18 @@ def _events(own: str, version: NewVersion) -> list[Row]:
 def _search_keys(own: str, version: NewVersion) -> list[Row]:
     keys = []
     for at, frame in enumerate(version.frames):
-        texts = {"version": own, "caption": frame.caption, "facts": ". ".join(facts(frame.graph))}
+        plain: Row = {
+            "version": own,
+            "caption": frame.caption,
+            "facts": ". ".join(facts(frame.graph)),
+        }
         vectors = {}
         if frame.caption in version.meanings:
-            texts["encoder"] = version.settings["encoder"]
+            plain["encoder"] = version.settings["encoder"]
             vectors["meaning"] = fitted("meaning", version.meanings[frame.caption])
         if version.pictures:
-            texts["image_encoder"] = version.settings["image_encoder"]
+            plain["image_encoder"] = version.settings["image_encoder"]
+            plain["ease"] = version.eases[at]
             vectors["picture"] = fitted("picture", version.pictures[at])
-        keys.append({"frame": f"{own}-f{at}", "texts": texts, "vectors": vectors})
+        keys.append({"frame": f"{own}-f{at}", "plain": plain, "vectors": vectors})
     return keys

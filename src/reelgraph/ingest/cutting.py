@@ -37,10 +37,10 @@ def cut(video: VideoFile, start: float, end: float, target: Path) -> None:
                     yield frame
 
             sounds = video.sounds(start, end, _SAMPLE_RATE)
-            for frame in heapq.merge(pictures(), sounds, key=lambda frame: frame.time):
+            for frame in heapq.merge(pictures(), sounds, key=lambda frame: frame.time or 0):
                 if isinstance(frame, av.VideoFrame):
                     output.mux(picture.encode(frame))
-                elif sound:
+                elif sound and isinstance(frame, av.AudioFrame):
                     output.mux(sound.encode(frame))
             output.mux([*picture.encode(), *(sound.encode() if sound else ())])
         partial.replace(target)

@@ -41,7 +41,7 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     ]
     _link(phrases, relations)
     if remark := _wording(trailing.link):
-        at = _remarked_on(trailing.link, mentions[: len(phrases)])
+        at = _remarked_on(trailing.link, phrases, mentions[: len(phrases)])
         acts = [w for w in remark.split() if w.endswith("ing") and stem(w) not in known]
         attributes = tuple(dict.fromkeys([*mentions[at].attributes, *acts]))
         mentions[at] = replace(mentions[at], attributes=attributes, remark=remark)
@@ -155,7 +155,13 @@ def _wording(link: list[str]) -> str:
     return " ".join(words).replace(" ,", ",")
 
 
-def _remarked_on(link: list[str], mentions: list[Mention]) -> int:
+def _remarked_on(link: list[str], phrases: list[Phrase], mentions: list[Mention]) -> int:
+    # A second "is" has a subject of its own: "a girl is walking, and a man is watching her".
+    verbs = [at for at, phrase in enumerate(phrases) if AUXILIARIES & {*phrase.link}]
+    if verbs and link[0] in AUXILIARIES:
+        for at in reversed(range(verbs[-1], len(phrases))):
+            if JOINERS & {*phrases[at].link[-1:]}:
+                return at
     said = {stem(word) for word in link if not is_function_word(word)}
     for at, mention in enumerate(mentions):
         if said & {stem(attribute) for attribute in mention.attributes}:

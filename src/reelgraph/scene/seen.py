@@ -19,3 +19,5 @@ class SeenFrame:
     """The cosine of the query and the picture, if there is one."""
     meaning: float | None
     """The cosine of the query and the caption."""
+    ease: float
+    """How easily its picture matches any text."""

@@ -9,6 +9,7 @@ from reelgraph.search.signals import Judged
 _NEARLY = 2.0
 """How far below its peak's a frame's log-odds may be."""
 _MOST_FRAMES_SHOWN = 12
+_SIGNALS_SHOWN = ("picture", "meaning", "graph", "words")
 
 
 def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged]]:
@@ -73,7 +74,7 @@ def moment(run: Sequence[Judged], thumbnails: Path) -> results.Moment:
                 )
                 for frame in (each.seen.frame for each in shown)
             ],
-            signals={k: round(v, 3) for k, v in peak.signals.items() if "context" not in k},
+            signals={k: round(v, 3) for k, v in peak.signals.items() if k in _SIGNALS_SHOWN},
         ),
     )
 

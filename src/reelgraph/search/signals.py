@@ -18,14 +18,22 @@ Weights = Mapping[str, float]
 
 # Log-odds, fitted for the default models by `benchmarks.search --fit`.
 WITH_PICTURES: Weights = {
-    "picture": 60,
-    "picture_context": 40,
-    "meaning": 3,
-    "graph": 1,
-    "words": 1,
-    "bias": -10,
+    "picture": 47.3,
+    "picture_context": 40.3,
+    "unlike_everyday": 40,
+    "meaning": 1.4,
+    "meaning_context": 1.5,
+    "graph": 0.5,
+    "words": 0.6,
+    "bias": -7.8,
 }
-TEXT_ONLY: Weights = {"meaning": 8, "graph": 2, "words": 2, "bias": -6}
+TEXT_ONLY: Weights = {
+    "meaning": 6.0,
+    "meaning_context": 6.2,
+    "graph": 2.3,
+    "words": 0.5,
+    "bias": -6.7,
+}
 BY_PICTURE: Weights = {"picture": 20, "bias": -15}
 """Even odds at a cosine of 0.75, about where two pictures stop showing one scene."""
 _BORNE_OUT = 0.85
@@ -57,9 +65,10 @@ class Judged:
     @property
     def score(self) -> float:
         chance = 1 / (1 + math.exp(-self.odds))
-        # SigLIP makes little of a query as short as "a man". The graph alone makes that a match.
+        # SigLIP makes little of a query as short as "a man". The graph alone makes that a match,
+        # though one that ranks below those which the pixels bear out as well.
         if self.match.share >= _BORNE_OUT:
-            chance = (1 + chance) / 2
+            chance = max(chance, 0.5 + chance / 10)
         return chance * (_CONTRADICTED if self.match.contradicted else 1)
 
 
@@ -77,11 +86,12 @@ def judge(
     for seen in frames:
         near = range(seen.position - REACH, seen.position + REACH + 1)
         around = [places[place] for at in near if (place := (seen.version, at)) in places]
-        signals = {}
+        signals: dict[str, float] = {}
         for kind in ("picture", "meaning"):
             if (own := getattr(seen, kind)) is not None:
                 context = fmean(getattr(each, kind) or 0 for each in around)
                 signals |= {kind: own, f"{kind}_context": context}
+        signals["unlike_everyday"] = -seen.ease
         found = matches[seen.frame.graph]
         if query.text:
             said = sum(words.get(key, 0) for key in _stems(seen.frame.caption))
