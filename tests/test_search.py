@@ -39,6 +39,13 @@ def test_an_attribute_belongs_to_its_own_thing(library, import_captions):
     assert names(library.search("red shirt")) == ["shirt"]
 
 
+def test_a_merged_entity_lends_a_frame_no_colour_that_is_disputed(library, import_captions):
+    import_captions("cars", "a white car on a road", "a car on a road", "a red car on a road")
+    (moment,) = library.search("red car")
+    assert moment.evidence.frames[0].time == 2
+    assert (moment.start > 0, moment.evidence.entities[0].attributes) == (True, ["red"])
+
+
 def test_other_words_match_and_absent_things_do_not(library, import_captions):
     assert library.search("a dog") == []
     import_captions("nap", "a man is sleeping on a couch")

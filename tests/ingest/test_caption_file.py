@@ -36,6 +36,17 @@ def test_files_as_people_save_them_read_as_the_clean_one(read, text):
     assert {video.reference: video.captions for video in read(text)} == CLEAN
 
 
+def test_a_name_spelt_two_ways_is_one_video_or_a_warning(read, caplog):
+    videos = read("video,time,caption\ncafé,0,a\ncafe\u0301,1,b\nCAFÉ,2,c")
+    assert [(v.reference, len(v.captions)) for v in videos] == [("café", 2), ("CAFÉ", 1)]
+    assert "line 4: 'CAFÉ' is taken for another video than 'café'" in caplog.text
+
+
+def test_a_null_caption_is_an_empty_one(read):
+    (video,) = read('{"video":1,"time":0,"caption":null}\n{"video":1,"time":1,"caption":"a"}')
+    assert (video.error, video.captions) == (None, {(0, ""), (1, "a")})
+
+
 def test_frames_stand_for_the_time_nearest_them(read):
     (video,) = read("video,time,caption\nv,5,b\nv,1,a\nv,1,a")
     assert [(f.start, f.time, f.end) for f in video.frames(8)] == [(0, 1, 3), (3, 5, 8)]

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from reelgraph.graphstore.database import Database, Row
-from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
-from reelgraph.scene.seen import SeenFrame
+from reelgraph.scene.graph import Frame, Relation, SceneGraph
+from reelgraph.scene.seen import SeenFrame, as_seen
 from reelgraph.scene.words import WORD
 
 WIDTHS = {"picture": 768, "meaning": 384}
@@ -59,7 +59,8 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
   CASE key.encoder WHEN $encoder
     THEN 2 * vector.similarity.cosine(key.meaning, $meaning) - 1 END AS meaning,
   coalesce(key.ease, 0) AS ease,
-  [e IN shown | [e.id, e.name, e.attributes]] AS entities,
+  [e IN shown | [e.id, e.name, e.attributes,
+    head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m.attributes])]] AS entities,
   COLLECT {
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN [s.id, r.predicate, o.id]
   } AS relations
@@ -141,9 +142,9 @@ def pictures(database: Database, version: str) -> list[list[float]]:
 
 
 def _seen(row: Row) -> SeenFrame:
-    entities = tuple(entity for entity, _, _ in row["entities"])
+    entities = tuple(entity for entity, *_ in row["entities"])
     graph = SceneGraph(
-        tuple(Mention(name, tuple(attributes)) for _, name, attributes in row.pop("entities")),
+        tuple(as_seen(*described) for _, *described in row.pop("entities")),
         tuple(
             Relation(entities.index(s), p, entities.index(o)) for s, p, o in row.pop("relations")
         ),

@@ -4,7 +4,9 @@ import csv
 import hashlib
 import io
 import json
+import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -21,6 +23,8 @@ from reelgraph.settings import (
     MAX_IMPORT_CHARACTERS,
     MAX_IMPORT_LINES,
 )
+
+log = logging.getLogger(__name__)
 
 _COLUMNS = ("video", "time", "caption")
 _SEPARATORS = ",;\t|"
@@ -78,6 +82,7 @@ def read_caption_file(path: Path) -> list[CaptionedVideo]:
         raise InputError(f"{path}: the file is empty.")
 
     videos: dict[str, CaptionedVideo] = {}
+    spellings: dict[str, str] = {}
     rows = _json_rows if re.match(r"\s*(\[\s*)?\{", text) else _csv_rows
     for line, row in rows(text, path):
         name = row.get("video")
@@ -86,7 +91,15 @@ def read_caption_file(path: Path) -> list[CaptionedVideo]:
             raise InputError(
                 f"{path}, line {line}: the row needs a video, of 1 to {_MAX_NAME} characters."
             )
-        video = videos.setdefault(name, CaptionedVideo(name))
+        composed = unicodedata.normalize("NFC", name)
+        if composed not in videos:
+            videos[composed] = CaptionedVideo(name)
+            loose = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            if (other := spellings.setdefault(loose, name)) != name:
+                log.warning(
+                    "%s, line %d: %r is taken for another video than %r.", path, line, name, other
+                )
+        video = videos[composed]
         try:
             video.captions.add((_seconds(row.get("time")), _caption(row)))
             if len(video.captions) > MAX_FRAMES:
@@ -173,7 +186,10 @@ def _caption(row: dict[Any, Any]) -> str:
         raise ValueError(
             "the row has more cells than the header. Quote any cell that holds the separator"
         )
-    if not isinstance(caption := row.get("caption"), str):
+    caption = row.get("caption")
+    if caption is None and "caption" in row:  # as data frames write an empty cell in JSON
+        return ""
+    if not isinstance(caption, str):
         raise ValueError("the row has no caption text")
     if len(caption) > MAX_CAPTION_CHARACTERS:
         raise ValueError(f"the caption is over {MAX_CAPTION_CHARACTERS:,} characters")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from reelgraph.scene.graph import Frame
+from reelgraph.scene.graph import Frame, Mention
+from reelgraph.scene.words import COLOURS, WORD
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,13 @@ class SeenFrame:
     """The cosine of the query and the caption."""
     ease: float
     """How easily its picture matches any text."""
+
+
+def as_seen(name: str, attributes: list[str], own: list[str]) -> Mention:
+    """An entity in a frame whose mention has the attributes `own`.
+
+    A white car and then a red one may be one entity. Each frame keeps the colour that it gave.
+    """
+    colours = {each for each in attributes if COLOURS.intersection(WORD.findall(each))}
+    disputed = colours - {*own} if len(colours) > 1 else set()
+    return Mention(name, tuple(each for each in attributes if each not in disputed))

@@ -18,14 +18,14 @@ Weights = Mapping[str, float]
 
 # Log-odds, fitted for the default models by `benchmarks.search --fit`.
 WITH_PICTURES: Weights = {
-    "picture": 47.3,
-    "picture_context": 40.3,
-    "unlike_everyday": 40,
-    "meaning": 1.4,
-    "meaning_context": 1.5,
+    "picture": 49.5,
+    "picture_context": 39.6,
+    "unlike_everyday": 36.9,
+    "meaning": 1.2,
+    "meaning_context": 1.1,
     "graph": 0.5,
-    "words": 0.6,
-    "bias": -7.8,
+    "words": 0.5,
+    "bias": -7.3,
 }
 TEXT_ONLY: Weights = {
     "meaning": 6.0,

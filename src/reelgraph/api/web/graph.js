@@ -27,10 +27,7 @@ export function drawGraph(allNodes, allEdges, handlers) {
     .slice(0, MOST_EDGES)
     .map((edge) => boxed(edge, LABEL_SIZE, 400, 2));
   const boxes = [...nodes.values(), ...edges];
-  const links = edges.flatMap((edge) => [
-    [nodes.get(edge.from), edge],
-    [edge, nodes.get(edge.to)],
-  ]);
+  const links = edges.map((edge) => [nodes.get(edge.from), edge, nodes.get(edge.to)]);
   arrange(boxes, links, innerWidth < 600 ? 0.9 : 1.3);
 
   const head = h("path", { d: "M0 0L8 4L0 8z" });

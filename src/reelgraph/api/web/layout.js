@@ -3,7 +3,7 @@
 const ROUNDS = 300;
 const GAP = 10;
 
-/** Sets `x` and `y` of each box, which has `width` and `height`. A link is a pair of boxes. */
+/** Sets `x` and `y` of each box, which has `width` and `height`. A link is from, label and to. */
 export function arrange(boxes, links, aspect) {
   boxes.forEach((box, at) => {
     const [angle, radius] = [at * 2.4, 40 * Math.sqrt(at)]; // a sunflower's spiral
@@ -13,8 +13,13 @@ export function arrange(boxes, links, aspect) {
   for (let round = 0; round < ROUNDS; round++) {
     const heat = 1 - round / ROUNDS;
     for (const [one, other] of pairs) push(one, other, (heat * 900) / distance(one, other) ** 1.5);
-    for (const [one, other] of links)
-      push(one, other, heat * 0.2 * (reach(one, other) - distance(one, other)));
+    for (const [from, label, to] of links) {
+      for (const end of [from, to])
+        push(end, label, heat * 0.2 * (reach(end, label) - distance(end, label)));
+      // The ends keep room for the label between them, or the line would double back.
+      const slack = reach(from, label) + reach(label, to) - distance(from, to);
+      push(from, to, heat * 0.2 * Math.max(0, slack));
+    }
     for (const box of boxes) {
       box.x -= (box.x * heat * 0.02) / aspect;
       box.y -= box.y * heat * 0.02 * aspect;

@@ -38,7 +38,7 @@ export async function videoView({ id, query }) {
     if (!audit) return;
     const times =
       timesOf(entity).slice(0, TIMES_LISTED).map(clock).join(", ") +
-      (audit.frames.length > TIMES_LISTED ? ", …" : "");
+      (audit.frames.length > TIMES_LISTED ? " and later" : "");
     const sure =
       audit.confidence == null
         ? ""
@@ -63,15 +63,23 @@ export async function videoView({ id, query }) {
   async function written(parameters, kind) {
     const { text, citations } = await get(`${path}/caption`, { version, ...parameters });
     const letters = Array.from(text); // offsets count code points
-    const parts = citations.flatMap(({ start, end, entity }, at) => [
-      letters.slice(citations[at - 1]?.end ?? 0, start).join(""),
+    let done = 0;
+    const upTo = (end) => letters.slice(done, (done = end)).join("");
+    const parts = citations.flatMap(({ start, end, entity }) => [
+      upTo(start),
+      // A line may break after a button, which would strand the full stop.
       h(
-        "button",
-        { class: "cited", "data-entity": entity, ...handlers({ id: entity }) },
-        letters.slice(start, end).join(""),
+        "span",
+        { class: "unbroken" },
+        h(
+          "button",
+          { class: "cited", "data-entity": entity, ...handlers({ id: entity }) },
+          upTo(end),
+        ),
+        /[.,;]/.test(letters[end]) && upTo(end + 1),
       ),
     ]);
-    return h("p", { class: kind }, parts, letters.slice(citations.at(-1)?.end ?? 0).join(""));
+    return h("p", { class: kind }, parts, upTo(letters.length));
   }
 
   async function drawn(k) {
