@@ -81,7 +81,7 @@ def moment(run: Sequence[Judged], thumbnails: Path) -> results.Moment:
 
 def _continues(peak: Judged, last: Judged, beside: Judged, least: float) -> bool:
     first, second = sorted((last.seen.frame, beside.seen.frame), key=lambda frame: frame.time)
-    fits = beside.score >= least and beside.odds >= peak.odds - _NEARLY
+    fits = beside.alone.score >= least and beside.alone.odds >= peak.alone.odds - _NEARLY
     return (
         fits and second.start <= first.end and beside.match.contradicted <= peak.match.contradicted
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from reelgraph.scene.embedding import Vectors
@@ -61,6 +61,12 @@ class Judged:
         """The logarithm of the odds that the frame shows what was asked for."""
         known = self.signals | {"bias": 1}
         return sum(weight * known.get(name, 0) for name, weight in self.weights.items())
+
+    @property
+    def alone(self) -> "Judged":
+        """As if its neighbours were like it, which a frame at the edge of a moment needs."""
+        signals = {name: self.signals[name.removesuffix("_context")] for name in self.signals}
+        return replace(self, signals=signals)
 
     @property
     def score(self) -> float:
