@@ -1,7 +1,7 @@
 """Score captions against baselines: `python -m benchmarks.captions SOURCE WORK`.
 
-SOURCE is a file of frame captions or a folder of clips. The frame captions go through `import`
-and `caption` in a library under WORK. The references are only ever scored against.
+SOURCE is a file of frame captions or a folder of clips. It goes through `import` or `ingest`, and
+`caption`, in a library under WORK. The references are only ever scored against.
 """
 
 import argparse
@@ -36,7 +36,7 @@ def main() -> None:
     frames = [[row["caption"] for row in video["frames"]] for video in videos]
 
     with workbench(arguments.work, arguments.source.stem, pixels) as bench:
-        ids = bench.add([row for video in videos for row in video["frames"]])
+        ids = bench.add_videos(videos)
         agreed = [consensus(own) for own in frames]
         rows = {
             "Middle frame": [own[len(own) // 2] for own in frames],

@@ -24,7 +24,7 @@ def main() -> None:
     arguments = options.parse_args()
     videos = captioned_clips(arguments.clips, arguments.work, None)
     with workbench(arguments.work, arguments.clips.stem, pictures=True) as bench:
-        ids = bench.add([row for video in videos for row in video["frames"]])
+        ids = bench.add_videos(videos)
         (own, other), fitting = cosines(bench, ids[:QUICK_SET]), cosines(bench, ids[QUICK_SET:])
 
     def loss(curve: np.ndarray) -> float:

@@ -22,4 +22,8 @@ def captioned_clips(clips: Path, work: Path, count: int | None) -> list[dict[str
     videos = read_lines(clips / "references.jsonl")[:count]
     if any(video["id"] not in frames for video in videos):
         raise SystemExit(f"Run `python -m benchmarks.frame_captions {clips} {work}` first.")
-    return [video | {"frames": frames[video["id"]]} for video in videos]
+    return [v | {"frames": frames[v["id"]], "file": clip_file(clips, v["id"])} for v in videos]
+
+
+def clip_file(clips: Path, name: str) -> Path:
+    return (clips / "clips" / f"{name}.mp4").resolve()

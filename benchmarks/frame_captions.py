@@ -1,4 +1,4 @@
-"""Caption the frames of a folder of clips once, for the other benchmarks to import.
+"""Caption the frames of a folder of clips once, for the other benchmarks.
 
 `python -m benchmarks.frame_captions CLIPS WORK` samples and captions as `ingest` does, and appends
 to `WORK/frames.jsonl`, so a run goes on where the last one stopped. For the first clips it also
@@ -15,7 +15,7 @@ import torch
 from PIL.Image import Image
 from transformers.modeling_outputs import BaseModelOutputWithPooling
 
-from benchmarks.datasets import QUICK_SET, read_lines
+from benchmarks.datasets import QUICK_SET, clip_file, read_lines
 from reelgraph.ingest.frames import CAPTIONER_SIDE
 from reelgraph.ingest.sampling import sample
 from reelgraph.ingest.video import VideoFile
@@ -60,21 +60,22 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("clips", type=Path, help="holds references.jsonl and clips/ID.mp4")
     options.add_argument("work", type=Path)
+    options.add_argument("--videos", type=int, help="only this many, from the top")
     arguments = options.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     cache = arguments.work / "frames.jsonl"
     cache.touch()
     done = {row["id"] for row in read_lines(cache)}
     names = [row["id"] for row in read_lines(arguments.clips / "references.jsonl")]
-    left = [name for name in names if name not in done]
+    left = [name for name in names[: arguments.videos] if name not in done]
 
     settings = Settings.load()
     captioner = ReusingCaptioner(settings)
     for start in range(0, len(left), _CLIPS_AT_ONCE):
         clips = {}
         for name in left[start : start + _CLIPS_AT_ONCE]:
-            video = VideoFile((arguments.clips / "clips" / f"{name}.mp4").resolve())
-            times = [frame.time for frame in sample(video, settings.frames)]
+            video = VideoFile(clip_file(arguments.clips, name))
+            times = [frame.time for frame in sample(video, settings)]
             clips[name] = video.path, times, [p for _, p in video.pictures(times, CAPTIONER_SIDE)]
         captions = captioner.caption([p for _, _, pictures in clips.values() for p in pictures])
         rows, first = [], 0

@@ -17,8 +17,6 @@ import av
 
 from benchmarks.datasets import read_lines
 from benchmarks.workbench import Workbench, workbench
-from reelgraph.ingest.frames import illustrate
-from reelgraph.ingest.sampling import sample
 from reelgraph.ingest.video import VideoFile
 
 _TENFOLD = (1, 10)
@@ -36,7 +34,11 @@ def main() -> None:
     captions = [text for row in read_lines(arguments.file)[:50] for text in row["frame_captions"]]
 
     shutil.rmtree(work / "growth", ignore_errors=True)
-    with workbench(work, "growth", pictures=False) as bench:
+    with workbench(work, "growth", pictures=False, image_encoder="none") as bench:
+        told = cycle(captions)
+        bench.caption_with(lambda pictures: [next(told) for _ in pictures])
+        bench.add_clips([arguments.video])
+        bench.delete(arguments.video)
         bench.add(rows("warm", captions, len(captions)))
         bench.backup(work / "growth.zip")
         bench.delete("warm")
@@ -44,27 +46,31 @@ def main() -> None:
         bench.delete("warm")
         small, large = (measured(bench, arguments.video, captions, scale) for scale in _TENFOLD)
     for name, (seconds, memory) in small.items():
-        print(f"| {name} | {large[name][0] / seconds:.1f} | {large[name][1] / memory:.2f} |")
+        slower, larger = large[name][0] / seconds, large[name][1] / memory
+        print(f"| {name} | {slower:.1f} | {larger:.2f} | {seconds:.1f} s, {memory / 1e6:.1f} GB |")
 
 
 def measured(
     bench: Workbench, clip: Path, captions: list[str], scale: int
 ) -> dict[str, tuple[float, int]]:
-    long, backup = bench.work / "long.mkv", bench.work / "growth.zip"
+    long, backup = bench.work / "repeated.mkv", bench.work / "growth.zip"
     repeat(clip, long, 60 * _MINUTES * scale)
     videos = [
         row for at in range(_VIDEOS * scale) for row in rows(f"video {at}", captions[at % 99 :], 4)
     ]
     thresholds = [0.8 + at / 1000 for at in range(_VERSIONS * scale)]
     jobs: dict[str, Job] = {
-        f"Sample a video of {_MINUTES} minutes": partial(thumbnails, long, bench.work / "frames"),
-        f"Store a video of {_FRAMES} frames": partial(
-            bench.add, rows("long", captions, _FRAMES * scale)
+        f"Ingest a video of {_MINUTES} minutes": partial(bench.add_clips, [long]),
+        "Write its paragraph": partial(bench.caption, long, paragraph=True),
+        "Export it": partial(bench.export, long, "graphml"),
+        "Remove it": partial(bench.delete, long),
+        f"Import a video of {_FRAMES} frames": partial(
+            bench.add, rows("long", captions, _FRAMES * scale), ahead=False
         ),
         "Caption it": partial(bench.caption, "long"),
         "Audit it": partial(bench.audit, "long"),
         "Delete it": partial(bench.delete, "long"),
-        f"Import {_VIDEOS} videos": partial(bench.add, videos),
+        f"Import {_VIDEOS} videos": partial(bench.add, videos, ahead=False),
         "List them": bench.list,
         "Back them up": partial(bench.backup, backup),
         "Delete them": lambda: [bench.delete(video.video) for video in bench.list()],
@@ -91,11 +97,6 @@ def cost(job: Job) -> tuple[float, int]:
 def rows(name: str, captions: list[str], count: int) -> list[dict[str, object]]:
     texts = islice(cycle(captions), count)
     return [{"video": name, "time": at, "caption": text} for at, text in enumerate(texts)]
-
-
-def thumbnails(path: Path, folder: Path) -> None:
-    video = VideoFile(path)
-    illustrate(video, sample(video, None), folder)
 
 
 def repeat(clip: Path, target: Path, seconds: int) -> None:

@@ -37,7 +37,7 @@ def main() -> None:
     own = json.loads(Path(__file__).with_name("queries.json").read_bytes())
 
     with workbench(arguments.work, arguments.clips.stem, pictures=True) as bench:
-        ids = bench.add([row for video in videos for row in video["frames"]])
+        ids = bench.add_videos(videos)
         if arguments.fit:
             by_name = {video["id"]: stored for video, stored in zip(videos, ids, strict=True)}
             found = searched(bench, [*own["clips"].values()])

@@ -3,48 +3,75 @@
 import hashlib
 import json
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from PIL.Image import Image
 
-from reelgraph import Library
+from reelgraph import Library, recipe
+from reelgraph.generation.decoding import decode
+from reelgraph.generation.event_sentences import event_briefs
+from reelgraph.identity import content_id
+from reelgraph.ingest.journal import Journal
+from reelgraph.ingest.parser import parse_captions
 from reelgraph.models import hub
 from reelgraph.models.recent import Recent
+from reelgraph.models.roles import Models
+from reelgraph.results import Ingested
+from reelgraph.scene.embedding import phrases
+from reelgraph.scene.events import find_events
+from reelgraph.scene.graph import Frame
+from reelgraph.scene.scenes import consolidate_scenes
 
 
 class Workbench(Library):
     """Opens up what `Library` wires together, so that a part can be left out or swapped."""
 
-    def __init__(self, work: Path, name: str) -> None:
-        super().__init__(work / name)
+    def __init__(self, work: Path, name: str, **settings: Any) -> None:
+        super().__init__(work / name, **settings)
         self.work = work
         self.settings, self.database, self.models = self._settings, self._database, self._models
         self._kept: dict[Path, Recent[Any]] = {}
         if not self.db_status().managed:
             raise SystemExit("Unset NEO4J_URI: this would fill that database with test videos.")
-        for role in ("parser", "decoder"):
+        for role in ("parser", "decoder", "narrator"):
             self.remember(getattr(self.models, role), hub.identity(role, self.settings))
 
     def remember(self, model: Any, name: str) -> None:
         """Give a text model the answers of earlier runs. `name` must tell weights apart."""
-        for beams in (1, 5):
+        for beams in (1, 4, 5):
             model._recent[beams] = self._memory(f"{name}-{beams}")
 
     def remember_pictures(self) -> None:
         encoder: Any = self.models.image_encoder
         encoder._recent = self._memory(f"{self.settings.image_encoder}-texts")
-        memory, encode = self._memory(self.settings.image_encoder), encoder.encode_pictures
+        vectors = self._by_pixels(self.settings.image_encoder, encoder.encode_pictures)
+        encoder.encode_pictures = lambda pictures: np.array(vectors(pictures))
+        asked = hashlib.sha256(json.dumps(recipe.for_picture(self.settings)).encode()).hexdigest()
+        unloaded = Models(self.settings)
+        caption = self._by_pixels(asked[:8], lambda pictures: unloaded.captioner.caption(pictures))
+        self.caption_with(caption)
 
-        def remembered(pictures: Sequence[Image]) -> np.ndarray:
+    def caption_with(self, caption: Callable[[Sequence[Image]], list[str]]) -> None:
+        self.models._loaded["captioner"] = SimpleNamespace(caption=caption)
+
+    def _by_pixels(
+        self, name: str, answer: Callable[[list[Image]], Any]
+    ) -> Callable[[Sequence[Image]], list[Any]]:
+        memory = self._memory(name)
+
+        def remembered(pictures: Sequence[Image]) -> list[Any]:
             keys = [hashlib.sha256(picture.tobytes()).hexdigest() for picture in pictures]
             given = dict(zip(keys, pictures, strict=True))
-            return np.array(memory.answers(keys, lambda new: encode([given[key] for key in new])))
+            return memory.answers(keys, lambda new: answer([given[key] for key in new]))
 
-        encoder.encode_pictures = remembered
+        return remembered
 
     def _memory(self, name: str) -> Recent[Any]:
         file = self.work / "answers" / f"{name.replace('/', '-')}.pickle"
@@ -59,21 +86,54 @@ class Workbench(Library):
             file.with_suffix(".part").write_bytes(pickle.dumps(earlier | recent._answers))
             file.with_suffix(".part").replace(file)
 
-    def add(self, rows: Sequence[dict[str, Any]]) -> list[str]:
+    def add(self, rows: Sequence[dict[str, Any]], ahead: bool = True) -> list[str]:
         """Import rows of `video`, `time` and `caption`, and return the videos' ids in order."""
         file = self.settings.home / "import.jsonl"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-        outcomes = self.import_captions(file)
+        if ahead:
+            self._word_events_ahead(rows)
+        return self._stored(self.import_captions(file))
+
+    def add_clips(self, paths: Sequence[Path], rows: Sequence[dict[str, Any]] = ()) -> list[str]:
+        """Ingest files as a run does that was interrupted after captioning the frames in `rows`."""
+        self._word_events_ahead(rows)
+        for path, own in groupby(rows, itemgetter("video")):
+            captioner = recipe.for_picture(self.settings)
+            journal = Journal(self.settings.unfinished, content_id(Path(path)), captioner)
+            journal.add({row["time"]: row["caption"] for row in own})
+        return self._stored([outcome for path in paths for outcome in self.ingest(path)])
+
+    def add_videos(self, videos: Sequence[dict[str, Any]]) -> list[str]:
+        """Each has its `frames` as rows, and is ingested if it has a `file`, or else imported."""
+        rows = [row for video in videos for row in video["frames"]]
+        files = [video["file"] for video in videos if "file" in video]
+        return self.add_clips(files, rows) if files else self.add(rows)
+
+    def _stored(self, outcomes: Sequence[Ingested]) -> list[str]:
         if failed := [outcome.error for outcome in outcomes if outcome.error]:
             raise SystemExit(failed[0])
         self.save()
         return [outcome.video or "" for outcome in outcomes]
 
+    def _word_events_ahead(self, rows: Sequence[dict[str, Any]]) -> None:
+        """In full batches, so that the import finds most of the decoder's answers remembered."""
+        videos = {(*(r["caption"] for r in own),) for _, own in groupby(rows, itemgetter("video"))}
+        texts = sorted({caption for own in videos for caption in own})
+        parses = parse_captions(texts, self.models.parser)
+        graphs = {text: parse.graph for text, parse in zip(texts, parses, strict=True)}
+        vectors, briefs = self.models.encoder.encode(phrases(graphs.values())), []
+        for own in videos:
+            frames = [Frame(t, t, t + 1, text, graph=graphs[text]) for t, text in enumerate(own)]
+            graph = consolidate_scenes(frames, vectors, self.settings.threshold)
+            briefs += event_briefs(find_events(frames, graph), frames, graph)
+        decode(briefs, self.models.decoder)
+        self.save()
+
 
 @contextmanager
-def workbench(work: Path, name: str, pictures: bool) -> Iterator[Workbench]:
-    with Workbench(work, name) as bench:
+def workbench(work: Path, name: str, pictures: bool, **settings: Any) -> Iterator[Workbench]:
+    with Workbench(work, name, **settings) as bench:
         if pictures:
             bench.remember_pictures()
         try:

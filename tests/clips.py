@@ -21,6 +21,15 @@ def clock(time):
     return pixels
 
 
+def place(number, visitor_at=None):
+    """A still picture that is unlike any other number's, perhaps with a white figure in it."""
+    colours = np.random.default_rng(number).integers(0, 200, (3, 5, 3), np.uint8)
+    pixels = colours.repeat(HEIGHT // 3, axis=0).repeat(WIDTH // 5, axis=1)
+    if visitor_at is not None:
+        pixels[30:80, visitor_at : visitor_at + 24] = 255
+    return pixels
+
+
 def read_clock(picture):
     return (np.asarray(picture)[-picture.height // 4 :].mean() - 20) / 30
 

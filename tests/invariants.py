@@ -40,6 +40,12 @@ _VIOLATIONS = {
         MATCH (a:Event) WHERE COUNT { (a)-[:SUBJECT]->() } <> 1 OR NOT (a)-[:SEEN_IN]->()
            OR EXISTS { (a)-[:SEEN_IN]->(f) WHERE NOT a.start <= f.time <= a.end
                        OR NOT (a)-[:SUBJECT]->()-[:MERGED_FROM]->()<-[:SHOWS]-(f) } RETURN a.id""",
+    "an event lies within one shot": """
+        MATCH (a:Event)-[:SEEN_IN]->(f) WITH a, count(DISTINCT f.shot) AS n WHERE n <> 1
+        RETURN a.id""",
+    "an entity lies within one scene": """
+        MATCH (e:Entity)-[:MERGED_FROM]->()<-[:SHOWS]-(f) WITH e, count(DISTINCT f.scene) AS n
+        WHERE n <> 1 RETURN e.id""",
     "a caption cites its own version": """
         MATCH (v)-[:HAS_CAPTION]->(c)-[:CITES]->(e) WHERE NOT (v)-[:HAS_ENTITY]->(e) RETURN c.id""",
 }
@@ -50,7 +56,8 @@ def check_and_empty(database, home):
         assert_sound(database, home)
     finally:
         database.write("MATCH (n) WHERE NOT n:Reelgraph DETACH DELETE n")
-        shutil.rmtree(home / "thumbnails", ignore_errors=True)
+        for folder in ("thumbnails", "unfinished"):
+            shutil.rmtree(home / folder, ignore_errors=True)
 
 
 def assert_whole(database):

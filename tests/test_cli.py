@@ -47,6 +47,8 @@ def test_json_has_the_documented_keys_and_no_model_is_imported(command, remote, 
     )
     explained = command("caption", clip, "--explain", **variables).stdout
     assert re.search(r'"horse" -> horse \(e1\): 4 frame\(s\); brown\n +0.70 s ', explained)
+    command("export", "clip.mp4", "-o", tmp_path / "clip.srt")
+    assert "00:00:00,000 --> 00:00:06,000" in (tmp_path / "clip.srt").read_text()
     assert command("cypher", "RETURN '=1' AS a, 2 AS b", "--csv").stdout == "a,b\n'=1,2\n"
     assert run("versions", "clip.mp4")[0]["current"]
     assert run("diff", "clip.mp4", 1, 1)["changes"] == run("prune") == []
@@ -97,6 +99,7 @@ def test_a_missing_file_is_one_line_and_status_1(command, name, tmp_path):
 @pytest.mark.parametrize(
     "arguments",
     ["caption", "caption v --top-k 0", "ingest v --frames 0", "consolidate v --threshold 2",
+     "ingest v --frames 2 --every 1", "export v --format doc",
      "cypher q --param x", "search", "search x --limit 0", "serve --host 0.0.0.0", "nonsense"],
 )  # fmt: skip
 def test_wrong_usage_is_status_2(command, arguments):

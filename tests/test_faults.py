@@ -170,16 +170,19 @@ def test_a_reader_gets_all_of_a_video_or_is_told_that_it_has_gone(library, impor
             list(readers)
 
 
-def test_ctrl_c_keeps_the_videos_that_were_finished(remote, server, library, folder, monkeypatch):
+def test_ctrl_c_keeps_finished_videos_and_frames(remote, server, library, folder, monkeypatch):
     for name, value in remote.items():
         monkeypatch.setenv(f"REELGRAPH_{name.upper()}", value)
-    server.script = [chat("A dog.")] * 8 + [HANG]
+    server.script = [chat("A dog.")] * 10 + [HANG]
     line = [sys.executable, "-m", "reelgraph", "ingest", folder]
     with subprocess.Popen(
         line, stderr=subprocess.PIPE, text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as running:  # fmt: skip
-        until(lambda: len(server.requests) == 9)
+        until(lambda: len(server.requests) == 11)
         running.send_signal(signal.SIGINT)
         assert "Traceback" not in running.communicate(timeout=60)[1]
     assert (running.returncode, stored(library)) == (130, ALL[:2])
+    with Library() as again:
+        again.ingest(folder)
+    assert (stored(library), len(server.requests)) == (ALL, 24 + 1)

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from reelgraph import Library
-from tests.clips import HEIGHT, WIDTH, read_clock, write_clip
+from tests.clips import HEIGHT, WIDTH, place, read_clock, write_clip
 from tests.mock_server import chat
 
 
@@ -85,12 +85,39 @@ def test_bad_files_fail_alone_with_one_line_each(mocked, clip, tmp_path):
     assert [video.video for video in mocked.list()] == [good.video]
 
 
-def test_a_captioner_that_fails_midway_leaves_nothing(mocked, server, clip, home):
+def test_a_captioner_that_fails_midway_stores_nothing_and_is_not_asked_again(
+    mocked, server, clip, home
+):
     server.script = [chat("A dog.")] * 5 + [(400, "no", {})]
     (outcome,) = mocked.ingest(clip, frames=8)
     assert outcome.error.startswith("clip.mp4: The captioner at")
     assert mocked.list() == list(home.glob("thumbnails/*/*")) == []
+    (journal,) = home.glob("unfinished/*")
+    with journal.open("a") as file:
+        file.write('\n[4.1, "A d')  # as a kill would leave it
     assert mocked.ingest(clip, frames=8)[0].status == "ingested"
+    assert [f.caption == "A dog." for f in mocked.show(clip).frames] == [True] * 5 + [False] * 3
+    assert (len(server.requests), journal.exists()) == (9, False)
+
+
+def test_another_prompt_does_not_go_on_from_an_interrupted_run(mocked, remote, server, clip, home):
+    server.script = [chat("A dog."), (400, "no", {})]
+    mocked.ingest(clip)
+    with Library(**remote, prompt="What is this?") as other:
+        other.ingest(clip)
+        assert "A dog." not in [frame.caption for frame in other.show(clip).frames]
+    mocked.delete(clip)
+    assert list(home.glob("unfinished/*")) == []
+
+
+def test_what_stays_on_screen_outranks_what_is_sampled_more(mocked, server, tmp_path):
+    def draw(time):
+        return place(0 if time < 50 else 1, None if time < 50 else int(time - 50) * 12)
+
+    clip = write_clip(tmp_path / "a.mkv", range(60), draw=draw)
+    server.script = [chat("A cat is on a couch.")]
+    assert mocked.caption(clip, top_k=1).text == "A cat is on a couch."
+    assert len(server.requests) > 2
 
 
 def test_two_ingestions_at_once_caption_the_video_once(mocked, remote, server, clip):

@@ -42,36 +42,6 @@ def test_the_caption_is_written_from_the_database(library, import_captions, data
     assert "camel" in library.caption("ride").text
 
 
-def test_a_paragraph_tells_the_whole_graph_once_and_cites_it(library, import_captions):
-    import_captions("ride", *RIDE, "a man is feeding a horse")
-    paragraph = library.caption("ride", paragraph=True)
-    assert paragraph.text.count("riding") == 1
-    assert paragraph.text.endswith("The man is feeding the horse.")
-    cited = [(paragraph.text[c.start : c.end], c.name) for c in paragraph.citations]
-    assert [name for _, name in cited] == "man horse beach bird sky man horse".split()
-    assert all(words == name for words, name in cited)
-    assert library.cypher("MATCH (c:Caption) RETURN c.kind, c.top_k") == [
-        {"c.kind": "paragraph", "c.top_k": None}
-    ]
-    with pytest.raises(SettingsError, match="top_k with a paragraph"):
-        library.caption("ride", paragraph=True, top_k=2)
-
-
-def test_events_are_timed_told_and_linked(library, import_captions):
-    import_captions("ride", *RIDE, "a man is feeding a horse")
-    events = library.events("ride")
-    assert [(e.subject, e.predicate, e.object, e.start, e.end, e.times) for e in events] == [
-        ("man", "ride", "horse", 0, 3.5, [0, 1, 3]),
-        ("bird", "fly in", "sky", 1.5, 2.5, [2]),
-        ("man", "feed", "horse", 3.5, 4, [4]),
-    ]
-    assert events[2].sentence == "A man is feeding a horse."
-    links = library.cypher(
-        "MATCH (a:Event)-[r]->(b:Event) RETURN [a.position, type(r), b.position] AS l ORDER BY l"
-    )
-    assert [row["l"] for row in links] == [[0, "NEXT", 1], [1, "NEXT", 2], [2, "DEPENDS_ON", 0]]
-
-
 def test_covers_come_in_pages_with_the_captions_that_exist(library, import_captions):
     for name in ("Ride", "b", "a ride"):
         import_captions(name, *RIDE)

@@ -31,6 +31,14 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, content, cause):
         Settings.load(tmp_path / "my.toml")
 
 
+def test_one_way_of_sampling_replaces_a_lower_sources_and_clashes_with_its_own(monkeypatch):
+    monkeypatch.setenv("REELGRAPH_FRAMES", "2")
+    for settings in (Settings.load(every=3), Settings.load().changed(every=3)):
+        assert (settings.frames, settings.every) == (None, 3)
+    with pytest.raises(SettingsError, match="both every and per_minute"):
+        Settings.load(every=3, per_minute=5)
+
+
 def test_a_file_that_is_named_must_exist(tmp_path):
     with pytest.raises(SettingsError, match=r"absent\.toml"):
         Settings.load(tmp_path / "absent.toml")

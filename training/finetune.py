@@ -24,7 +24,11 @@ Tokens = tuple[list[int], list[int]]
 
 
 def finetune(
-    pairs: Sequence[tuple[str, str]], adapter: Path, checkpoint: Path, graph_attention: bool = False
+    pairs: Sequence[tuple[str, str]],
+    adapter: Path,
+    checkpoint: Path,
+    graph_attention: bool = False,
+    rank: int = RANK,
 ) -> None:
     """Make one pass over `pairs` and write the adapter. A run resumes from its checkpoint."""
     torch.manual_seed(0)
@@ -38,7 +42,7 @@ def finetune(
     if graph_attention:
         follow_edges(base, tokenizer)
     config = LoraConfig(
-        r=RANK,
+        r=rank,
         lora_alpha=2 * RANK,
         target_modules=["q", "k", "v", "o", "wi_0", "wi_1", "wo"],
         task_type="SEQ_2_SEQ_LM",

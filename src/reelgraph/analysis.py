@@ -1,4 +1,4 @@
-"""From frames with their own graphs to a whole version: entities, confidences and events."""
+"""From frames with their own graphs to a whole version: scenes, entities, confidences, events."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,10 +7,11 @@ from reelgraph.generation.event_sentences import with_sentences
 from reelgraph.graphstore.version_rows import NewVersion
 from reelgraph.models.roles import Models
 from reelgraph.pixels import confidences
-from reelgraph.scene.consolidation import consolidate
+from reelgraph.scene.chapters import with_chapters
 from reelgraph.scene.embedding import Vectors, phrases
 from reelgraph.scene.events import find_events
 from reelgraph.scene.graph import Frame
+from reelgraph.scene.scenes import consolidate_scenes, with_scenes
 from reelgraph.search.ease import eases
 from reelgraph.settings import Settings
 
@@ -18,12 +19,13 @@ from reelgraph.settings import Settings
 def analyse(
     frames: Sequence[Frame], pictures: Vectors | None, settings: Settings, models: Models
 ) -> NewVersion:
-    graphs = [frame.graph for frame in frames]
-    graph = consolidate(graphs, models.encoder.encode(phrases(graphs)), settings.threshold)
+    frames = with_chapters(with_scenes(frames, pictures), pictures)
+    vectors = models.encoder.encode(phrases(frame.graph for frame in frames))
+    graph = consolidate_scenes(frames, vectors, settings.threshold)
     if pictures is not None:
         found = zip(graph.entities, confidences(graph, pictures, models.image_encoder), strict=True)
         graph = replace(graph, entities=tuple(replace(e, confidence=c) for e, c in found))
-    events = find_events(frames, graph, pictures)
+    events = find_events(frames, graph)
     return NewVersion(
         frames=frames,
         graph=graph,

@@ -22,23 +22,31 @@ def caption(
     models: Models,
 ) -> results.Caption:
     top_k = None if paragraph else settings.top_k
-    key = captions.CaptionKey(version.id, top_k, hub.identity("decoder", settings))
+    roles = ("decoder", "narrator") if paragraph else ("decoder",)
+    key = captions.CaptionKey(version.id, top_k, " ".join(hub.identity(r, settings) for r in roles))
     stored = captions.stored_caption(database, key)
     if stored is None:
-        subgraph = captions.top_subgraph(database, version.id, top_k)
-        if not subgraph.nodes:
+        if not version.entities:
             raise InputError(
                 f"{video.name}: its frame captions name nothing to write about. "
                 "`reelgraph show` prints them."
             )
         if paragraph:
-            text, spans = write_paragraph(subgraph, models.decoder)
+            nodes, episodes = captions.episodes(database, version.id)
+            text, spans, told = write_paragraph(episodes, nodes, models.decoder, models.narrator)
+            times = captions.chapter_times(database, version.id, told)
         else:
+            subgraph = captions.top_subgraph(database, version.id, top_k)
             pixels = pixel_check(version, database, models)
-            text, spans = write_sentence(subgraph, models.decoder, pixels)
-        stored = captions.store_caption(database, key, text, spans)
+            (text, spans), times = write_sentence(subgraph, models.decoder, pixels), []
+        stored = captions.store_caption(database, key, text, spans, times)
+    text, citations, chapters = stored
     return results.Caption(
-        video=video.video, version=version.version, text=stored[0], citations=stored[1]
+        video=video.video,
+        version=version.version,
+        text=text,
+        citations=citations,
+        chapters=chapters,
     )
 
 

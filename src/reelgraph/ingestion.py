@@ -15,6 +15,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.identity import content_id, holds_video, name_id, storable
 from reelgraph.ingest.caption_file import CaptionedVideo
+from reelgraph.ingest.journal import Journal
 from reelgraph.ingest.parser import is_foreign, parse_ahead, parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.progress import Progress
@@ -50,6 +51,7 @@ class Ingestion:
 
     def from_file(self, path: Path, known_id: str | None = None) -> results.Ingested:
         video = known_id or content_id(path)
+        journal = Journal(self.settings.unfinished, video, recipes.for_picture(self.settings))
 
         def caption(folder: Path) -> _Captioned:
             from reelgraph.ingest.frames import caption_frames
@@ -57,15 +59,19 @@ class Ingestion:
             from reelgraph.ingest.video import VideoFile
 
             file = VideoFile(path)
-            frames = sample(file, self.settings.frames)
+            frames = sample(file, self.settings, self.progress)
+            # An endpoint takes one frame at a time, so each of its answers is noted at once.
+            batch = 1 if self.settings.captioner_url else self.settings.batch_size
             frames = caption_frames(
-                file, frames, self.models.captioner, self.settings.batch_size, folder, self.progress
+                file, frames, lambda: self.models.captioner, batch, journal, folder, self.progress
             )
             new = _filed(video, path, file.duration, file.width, file.height)
             return _Captioned(new, frames, file.partial)
 
         self.follow(video, path)
-        return self._version(video, recipes.for_file(self.settings), caption)
+        outcome = self._version(video, recipes.for_file(self.settings), caption)
+        journal.remove()
+        return outcome
 
     def from_captions(
         self, rows: CaptionedVideo, beside: Path, group: Sequence[CaptionedVideo]
@@ -95,6 +101,7 @@ class Ingestion:
                     writes.NewVideo(video, rows.reference, duration), rows.frames(duration)
                 )
             from reelgraph.ingest.frames import illustrate
+            from reelgraph.ingest.shots import in_shots
             from reelgraph.ingest.video import VideoFile
 
             file = VideoFile(source)
@@ -103,7 +110,8 @@ class Ingestion:
                     f"{source}: a caption is at {rows.last_time():g} s, but the video ends at "
                     f"{file.duration:g} s. Give times in seconds."
                 )
-            frames = illustrate(file, rows.frames(file.duration), folder)
+            frames = in_shots(file, rows.frames(file.duration), self.progress)
+            frames = illustrate(file, frames, folder)
             new = _filed(video, source, file.duration, file.width, file.height)
             return _Captioned(new, frames, file.partial)
 

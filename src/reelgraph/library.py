@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from reelgraph import captioning, diff, graph_view, installation, recipe, results
+from reelgraph import captioning, diff, export, graph_view, installation, recipe, results
 from reelgraph.errors import InputError, NotFoundError, ReelgraphError, SettingsError, explained
 from reelgraph.graphstore import lookup, reads, writes
 from reelgraph.graphstore.database import Database
@@ -17,6 +17,7 @@ from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.identity import content_id, holds_video, storable
 from reelgraph.ingest.caption_file import grouped, read_caption_file
 from reelgraph.ingest.files import video_files
+from reelgraph.ingest.journal import remove_journals
 from reelgraph.ingestion import Ingestion
 from reelgraph.models.roles import Models
 from reelgraph.progress import Progress, silent
@@ -65,20 +66,24 @@ class Library:
         paragraph: bool = False,
         top_k: int | None = None,
         frames: int | None = None,
+        every: float | None = None,
+        per_minute: float | None = None,
         version: int | None = None,
     ) -> results.Caption:
         """Write a sentence from the video's top-k subgraph, or return the one already stored.
 
-        A paragraph is written from the whole graph. A file is ingested first if it is new, or if
-        its current version was made against a setting that is now chosen.
+        A paragraph tells the events instead, in chapters if the video is long. A file is ingested
+        first if it is new, or if its current version was made against a setting that is now chosen.
         """
         if paragraph and top_k is not None:
             raise SettingsError("Cannot use top_k with a paragraph, which tells the whole graph.")
-        settings = self._settings.changed(top_k=top_k, frames=frames)
-        if version is not None and frames is not None:
-            raise SettingsError("Cannot use frames with a version: a version never changes.")
+        sampling = {"frames": frames, "every": every, "per_minute": per_minute}
+        settings = self._settings.changed(top_k=top_k, **sampling)
+        resampled = [name for name, value in sampling.items() if value is not None]
+        if version is not None and resampled:
+            raise SettingsError(f"Cannot use {resampled[0]} with a version, which never changes.")
         if version is None:
-            stored, chosen = self._made_with(video, settings, insist=frames is not None)
+            stored, chosen = self._made_with(video, settings, insist=bool(resampled))
         else:
             stored, chosen = self._find(video, version)
         with reads.undisturbed(self._database, chosen):
@@ -87,10 +92,16 @@ class Library:
             )
 
     def ingest(
-        self, paths: _Path | Sequence[_Path], *, frames: int | None = None
+        self,
+        paths: _Path | Sequence[_Path],
+        *,
+        frames: int | None = None,
+        every: float | None = None,
+        per_minute: float | None = None,
     ) -> builtins.list[results.Ingested]:
         """Ingest files and folders. One that fails says so in its result, and the rest go on."""
-        ingestion = self._ingestion(self._settings.changed(frames=frames))
+        settings = self._settings.changed(frames=frames, every=every, per_minute=per_minute)
+        ingestion = self._ingestion(settings)
 
         def ingest_one(path: Path, fault: InputError | None) -> results.Ingested:
             if fault:
@@ -169,6 +180,19 @@ class Library:
         with reads.undisturbed(self._database, chosen):
             return reads.events(self._database, chosen.id)
 
+    def export(
+        self, video: _Path, format: str, *, chapters: bool = False, version: int | None = None
+    ) -> str:
+        """A version as the text of a file: `vtt`, `srt`, `graphml` or `json`.
+
+        Subtitles have a cue for each event or, with `chapters`, for each chapter.
+        """
+        write = export.writer(format, chapters)
+        stored, chosen = self._find(video, version)
+        contents = self._contents(stored, chosen)
+        audits = self.audit(stored.video, version=chosen.version)
+        return write(contents, audits, self.events(stored.video, version=chosen.version))
+
     def search(
         self,
         text: str | None = None,
@@ -235,6 +259,7 @@ class Library:
                     )
         if video is None:
             self._thumbnails.sweep_all_but({stored.video for stored in videos})
+            remove_journals(self._settings.unfinished)
         return pruned
 
     def delete(self, video: _Path) -> results.Removed:
@@ -244,6 +269,7 @@ class Library:
             # Old versions go one by one, since all at once could outgrow a transaction's memory.
             gone = sorted({*self._remove_versions(stored, keep=1), stored.version})
             writes.remove_video(self._database, stored.video)
+            remove_journals(self._settings.unfinished, stored.video)
         path = Path(stored.path or "")
         if self._settings.is_upload(path) and holds_video(path, stored.video):
             path.unlink()

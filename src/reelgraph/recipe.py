@@ -6,7 +6,7 @@ Two versions of a video never have the same recipe, which is how a repeat is kno
 from typing import Any
 
 from reelgraph.models.hub import identity
-from reelgraph.settings import Settings, without_secrets
+from reelgraph.settings import SAMPLING, Settings, without_secrets
 
 Recipe = dict[str, Any]
 
@@ -14,13 +14,18 @@ _GRAPH_KEYS = ("parser", "encoder", "image_encoder", "threshold")
 
 
 def for_file(settings: Settings) -> Recipe:
+    sampling = {key: getattr(settings, key) for key in SAMPLING}
+    parser = {"parser": identity("parser", settings)}
+    return sampling | for_picture(settings) | parser | _merging(settings)
+
+
+def for_picture(settings: Settings) -> Recipe:
+    """All that one frame's caption depends on."""
     return {
-        "frames": settings.frames,
         "captioner": settings.captioner,
         "captioner_url": settings.captioner_url and without_secrets(settings.captioner_url),
         "prompt": settings.prompt,
-        "parser": identity("parser", settings),
-    } | _merging(settings)
+    }
 
 
 def for_import(digest: str, settings: Settings) -> Recipe:

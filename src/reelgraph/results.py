@@ -39,11 +39,20 @@ class Citation:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Chapter:
+    start: float
+    end: float
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Caption:
     video: str
     version: int
     text: str
     citations: list[Citation]
+    chapters: list[Chapter]
+    """The parts of a paragraph, which blank lines divide in `text`. A sentence has none."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +89,9 @@ class Frame:
     end: float
     caption: str
     thumbnail: str | None
+    shot: int
+    scene: int
+    chapter: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -222,6 +234,8 @@ class Grounds:
     entities: list[MatchedEntity]
     relations: list[Triple]
     frames: list[MatchedFrame]
+    event: str | None
+    """The sentence of the event whose span the moment is."""
     signals: dict[str, float]
     """`picture` and `meaning` are cosines; `graph` and `words` are shares of the query."""
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -22,7 +23,7 @@ from reelgraph.models.roles import Models
 from reelgraph.scene.seen import SeenFrame
 from reelgraph.scene.words import WORD
 from reelgraph.search.matching import matched_phrases
-from reelgraph.search.moments import moment, runs
+from reelgraph.search.moments import moments, runs
 from reelgraph.search.signals import REACH, Judged, Query, judge
 from reelgraph.settings import MAX_MOMENTS, MAX_SEARCH_CHARACTERS, Settings
 
@@ -114,8 +115,15 @@ class Search:
             # A moment that runs to the end of what was read may go on beyond it.
             places = [(each.seen.version, each.seen.position) for run in found for each in run]
             if not self._read(places, reach, if_within=REACH):
-                return [moment(run, thumbnails.folder(run[0].seen.video)) for run in found]
+                break
             judged, reach = self._judged(), 2 * reach
+        # Across the library, one scene's many events would crowd other videos out.
+        each = [moments(run, judged, thumbnails.folder(run[0].seen.video)) for run in found]
+        told = [moment for own in each for moment in islice(own, limit if within else 1)]
+        distinct: dict[tuple[str, float, float], results.Moment] = {}
+        for moment in sorted(told, key=lambda moment: -moment.score):
+            distinct.setdefault((moment.video, moment.start, moment.end), moment)
+        return [*distinct.values()][:limit]
 
     def candidates(self, count: int, within: str | None) -> list[Judged]:
         self._read(search_keys.candidates(self._database, self._probe, count, within), REACH, REACH)

@@ -20,7 +20,9 @@ from pydantic import (
 from reelgraph.errors import SettingsError
 
 BUILTIN = "builtin"
-"""Names the parser or decoder that ships in the package."""
+"""Names the parser, decoder or narrator that ships in the package."""
+SAMPLING = ("frames", "every", "per_minute")
+"""Each overrides the default choice of frames, and so the others."""
 NO_MODEL = "none"
 """As the image encoder, turns the pixel check and the search of pictures off."""
 MAX_PIXELS = 70_000_000
@@ -36,6 +38,8 @@ MAX_QUERY_CHARACTERS = 100_000
 MAX_RESULT_CHARACTERS = 100_000_000
 
 _Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+_Given = dict[str, tuple[Any, str]]
+"""Each value with the place that it came from, for messages."""
 _Name = Annotated[str, Field(min_length=1)]
 _Url = Annotated[str, Field(pattern=r"^https?://[^/\s]\S*$")]
 
@@ -62,6 +66,8 @@ class Settings(BaseModel):
     cache: _Folder = Field(default_factory=lambda: user_cache_path("reelgraph", appauthor=False))
 
     frames: Annotated[int, Field(ge=1, le=MAX_FRAMES)] | None = None
+    every: Annotated[float, Field(ge=0.01)] | None = None
+    per_minute: Annotated[float, Field(gt=0, le=6000)] | None = None
     captioner: _Name = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
     prompt: _Name = "What is happening? Answer with one very short sentence of at most eight words."
     captioner_url: _Url | None = None
@@ -72,6 +78,7 @@ class Settings(BaseModel):
     image_encoder: _Name = "google/siglip-base-patch16-224"
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
     decoder: _Name = BUILTIN
+    narrator: _Name = BUILTIN
     top_k: Annotated[int, Field(ge=1, le=MAX_TOP_K)] = 3
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     batch_size: Annotated[int, Field(ge=1, le=256)] = 4
@@ -97,6 +104,11 @@ class Settings(BaseModel):
         """Each video that came over HTTP has a folder here."""
         return self.home / "uploads"
 
+    @property
+    def unfinished(self) -> Path:
+        """Frame captions wait here until their video is stored."""
+        return self.home / "unfinished"
+
     def is_upload(self, path: Path) -> bool:
         return path.parent.parent == self.uploads and bool(
             re.fullmatch("[0-9a-f]+", path.parent.name)
@@ -110,7 +122,7 @@ class Settings(BaseModel):
             for name in cls.model_fields
             if (value := os.environ.get(_variable(name)))
         }
-        given |= {name: (value, name) for name, value in arguments.items() if value is not None}
+        given = _outranked(given, _named(arguments))
         settings = cls._validated(given)
         named = config or os.environ.get("REELGRAPH_CONFIG")
         path = Path(named).expanduser() if named else settings.home / "reelgraph.toml"
@@ -123,17 +135,17 @@ class Settings(BaseModel):
         except (OSError, tomllib.TOMLDecodeError) as error:
             raise SettingsError(f"Cannot read the settings in {path}: {error}") from None
         saved = {name: (value, f"{name} in {path}") for name, value in table.items()}
-        return cls._validated(saved | given)
+        return cls._validated(_outranked(saved, given))
 
     def changed(self, **arguments: Any) -> Self:
         """These settings, with the arguments that are not None in their place."""
         values = {name: getattr(self, name) for name in self.model_fields_set}
-        values |= {name: value for name, value in arguments.items() if value is not None}
-        return self._validated({name: (value, name) for name, value in values.items()})
+        return self._validated(_outranked(_named(values), _named(arguments)))
 
     @classmethod
-    def _validated(cls, given: dict[str, tuple[Any, str]]) -> Self:
-        """`given` holds each value with the place it came from, for the message."""
+    def _validated(cls, given: _Given) -> Self:
+        if len(rivals := [given[name][1] for name in SAMPLING if name in given]) > 1:
+            raise SettingsError(f"Cannot use both {rivals[0]} and {rivals[1]}: choose one.")
         try:
             return cls(**{name: value for name, (value, _) in given.items()})
         except ValidationError as error:
@@ -144,6 +156,15 @@ class Settings(BaseModel):
                 "string_pattern_mismatch": "it must be an http:// or https:// address",
             }.get(fault["type"], fault["msg"].replace("Input", "it"))
             raise SettingsError(f"Cannot use {source}: {reason}.") from None
+
+
+def _named(arguments: dict[str, Any]) -> _Given:
+    return {name: (value, name) for name, value in arguments.items() if value is not None}
+
+
+def _outranked(lower: _Given, higher: _Given) -> _Given:
+    replaced = SAMPLING if higher.keys() & SAMPLING else ()
+    return {name: each for name, each in lower.items() if name not in replaced} | higher
 
 
 def _variable(name: str) -> str:

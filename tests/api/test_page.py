@@ -123,6 +123,28 @@ def test_versions_are_compared_and_frames_stand_in_for_a_lost_file(page, served,
     expect(page.locator(".screen img")).to_have_attribute("src", re.compile("time=5.2"))
 
 
+def test_a_chapter_leads_to_its_time_and_the_events_download(page, served, import_captions):
+    captions = [*["a man is cooking in a kitchen"] * 50, *["a dog is running on a beach"] * 40]
+    page.goto(f"{served.url}/videos/{import_captions('day', *captions).video}")
+    expect(page.locator(".paragraph")).to_have_text([re.compile("kitchen"), re.compile("beach")])
+    page.locator(".chapter").last.click()
+    expect(page.locator(".event[aria-current]").last).to_contain_text("dog")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="WebVTT").click()
+    assert download.value.path().read_text().startswith("WEBVTT")
+    cues = page.evaluate(
+        """(url) => new Promise((loaded, failed) => {
+          const track = document.body.appendChild(document.createElement("video"))
+            .appendChild(Object.assign(document.createElement("track"), {src: url}));
+          track.onload = () => loaded([...track.track.cues].map((cue) => cue.startTime));
+          track.onerror = failed;
+          track.track.mode = "hidden";
+        })""",
+        page.get_by_role("link", name="chapters").get_attribute("href"),
+    )
+    assert cues == [0, 49.5]
+
+
 def test_a_search_leads_to_its_moment(page, served, video):
     page.goto(f"{served.url}/search")
     page.get_by_role("searchbox").fill("a giraffe")

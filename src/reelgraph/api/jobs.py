@@ -23,7 +23,8 @@ _REMEMBERED = 1000
 """Ended jobs that can still be asked about."""
 _MOST_ATTEMPTS = 3
 _STAGES = {
-    "Captioning": (0, 0.8),
+    "Scanning": (0, 0.1),
+    "Captioning": (0.1, 0.8),
     "Parsing": (0.8, 0.85),
     "Encoding": (0.85, 0.95),
     "Storing": (0.95, 0.99),

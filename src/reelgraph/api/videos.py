@@ -4,10 +4,10 @@ import mimetypes
 import os
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Query
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, Response
 
 from reelgraph import results
 from reelgraph.api.wiring import Served, TopK, Version, VideoId
@@ -17,6 +17,12 @@ from reelgraph.identity import holds_video
 router = APIRouter(tags=["videos"])
 
 _LARGEST_PAGE = 1000
+_EXPORTS = {
+    "vtt": "text/vtt",
+    "srt": "application/x-subrip",
+    "graphml": "application/graphml+xml",
+    "json": "application/json",
+}
 
 
 def _binary(media_type: str) -> dict[str, Any]:
@@ -61,7 +67,7 @@ def caption(
     top_k: TopK = None,
     version: Version = None,
 ) -> results.Caption:
-    """A sentence from the top-k subgraph, or a paragraph from the whole graph."""
+    """A sentence from the top-k subgraph, or a paragraph that tells the events."""
     stored = served.library.find(video)
     return served.library.caption(
         video, paragraph=paragraph, top_k=top_k, version=version or stored.version
@@ -80,6 +86,25 @@ def audit(
 def events(served: Served, video: VideoId, version: Version = None) -> list[results.Event]:
     """What happens when."""
     return served.library.events(video, version=version)
+
+
+@router.get(
+    "/videos/{id}/export",
+    response_class=Response,
+    responses={200: {"content": {kind: {"schema": {}} for kind in _EXPORTS.values()}}},
+)
+def export(
+    served: Served,
+    video: VideoId,
+    format: Literal["vtt", "srt", "graphml", "json"],
+    chapters: bool = False,
+    version: Version = None,
+) -> Response:
+    """The events or chapters as subtitles, or the graph for other tools."""
+    text = served.library.export(video, format, chapters=chapters, version=version)
+    name = f"{video}{'-chapters' * chapters}.{format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(text, media_type=_EXPORTS[format], headers=headers)
 
 
 @router.get("/videos/{id}/graph")

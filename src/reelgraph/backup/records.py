@@ -73,6 +73,7 @@ _Count = Annotated[int, Field(ge=0, lt=2**31)]
 _Number = Annotated[int, Field(ge=1, lt=2**31)]
 _Seconds = _Count | Annotated[float, Field(ge=0, lt=2**31)]
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Weight = Annotated[float, Field(gt=0, lt=2**31)]
 _Name = Annotated[str, Field(max_length=1000, pattern=r"\S")]
 """Short enough for an index."""
 _Vector = Annotated[
@@ -132,6 +133,10 @@ class _Frame(_Placed):
     end: _Seconds
     caption: str
     thumbnail: Annotated[str, Field(pattern=f"^{THUMBNAIL}$")] | None = None
+    weight: _Weight
+    shot: _Count
+    scene: _Count
+    chapter: _Count
 
 
 class _Mention(_Placed):
@@ -176,6 +181,8 @@ class _Entity(_Placed):
     first_seen: _Seconds
     last_seen: _Seconds
     confidence: _Share | None = None
+    weight: _Weight
+    namesake: _Count
 
 
 class _Merge(_Record):
@@ -232,6 +239,15 @@ class _Caption(_Record):
     text: str
     model: str
     top_k: _Number | None = None
+    times: list[_Seconds]
+
+    @model_validator(mode="after")
+    def _sound(self) -> Self:
+        _require(
+            not self.times or len(self.times) == self.text.count("\n\n") + 2,
+            "each chapter must have its times",
+        )
+        return self
 
 
 class _Span(_Record):

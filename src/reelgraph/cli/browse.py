@@ -1,6 +1,7 @@
 """Commands that read the graph."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -100,6 +101,33 @@ def events(
             (seconds(e.start), seconds(e.end), f"{e.confidence:.2f}", e.sentence) for e in found
         ]
         print_table(("start", "end", "confidence", "event"), rows)
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    video: Video,
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="F", help="vtt, srt, graphml or json. By default, FILE's suffix."),
+    ] = None,
+    chapters: Annotated[
+        bool, typer.Option("--chapters", help="Write a cue for each chapter, not each event.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
+    ] = None,
+    version: Version = None,
+) -> None:
+    """Write a video's events as subtitles, or its graph for other tools."""
+    if not (format := format or (output.suffix[1:] if output else None)):
+        raise typer.BadParameter("give --format, or an --output with a suffix.")
+    with library(context) as opened:
+        text = opened.export(video, format, chapters=chapters, version=version)
+    if output:
+        output.write_bytes(text.encode())
+    else:
+        typer.echo(text.encode(), nl=False)
 
 
 @app.command()

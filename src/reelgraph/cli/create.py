@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from reelgraph.cli.browse import print_audits
-from reelgraph.cli.output import harmless, print_json, print_table
+from reelgraph.cli.output import clock, harmless, print_json, print_table
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
 from reelgraph.errors import InputError, NotFoundError
 from reelgraph.results import Ingested
@@ -14,7 +14,13 @@ from reelgraph.results import Ingested
 app = typer.Typer()
 
 Frames = Annotated[
-    int | None, typer.Option(metavar="N", help="Frames to sample. By default 4 to 12, by length.")
+    int | None, typer.Option(metavar="N", help="Sample this many frames evenly, not by content.")
+]
+Every = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="Sample a frame this often, not by content.")
+]
+PerMinute = Annotated[
+    float | None, typer.Option(metavar="N", help="Sample by content, at most N frames a minute.")
 ]
 Captioner = Annotated[
     str | None, typer.Option(metavar="MODEL", help="The vision model that captions frames.")
@@ -34,16 +40,18 @@ def caption(
     context: typer.Context,
     video: Video,
     paragraph: Annotated[
-        bool, typer.Option("--paragraph", help="Write several sentences, from the whole graph.")
+        bool, typer.Option("--paragraph", help="Tell the events in order, in chapters if need be.")
     ] = False,
     explain: Annotated[
         bool, typer.Option("--explain", help="Trace each cited word to its entity and frames.")
     ] = False,
     top_k: Annotated[
         int | None,
-        typer.Option(metavar="K", help="How many of the most merged entities to tell of."),
+        typer.Option(metavar="K", help="How many of the most seen entities to tell of."),
     ] = None,
     frames: Frames = None,
+    every: Every = None,
+    per_minute: PerMinute = None,
     captioner: Captioner = None,
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
@@ -65,13 +73,20 @@ def caption(
         threshold=threshold,
     ) as opened:
         result = opened.caption(
-            video, paragraph=paragraph, top_k=top_k, frames=frames, version=version
+            video,
+            paragraph=paragraph,
+            top_k=top_k,
+            frames=frames,
+            every=every,
+            per_minute=per_minute,
+            version=version,
         )
         audits = opened.audit(result.video, version=result.version) if explain else []
     if as_json:
         print_json(result)
     else:
-        print(harmless(result.text))
+        timed = [f"{clock(c.start)} to {clock(c.end)}\n{c.text}" for c in result.chapters]
+        print(harmless("\n\n".join(timed) if len(timed) > 1 else result.text))
         by_id = {audit.entity: audit for audit in audits}
         for citation in result.citations if explain else ():
             words = harmless(result.text[citation.start : citation.end])
@@ -84,6 +99,8 @@ def ingest(
     context: typer.Context,
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Video files and folders.")],
     frames: Frames = None,
+    every: Every = None,
+    per_minute: PerMinute = None,
     captioner: Captioner = None,
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
@@ -98,7 +115,7 @@ def ingest(
         parser=parser,
         threshold=threshold,
     ) as opened:
-        outcomes = opened.ingest(paths, frames=frames)
+        outcomes = opened.ingest(paths, frames=frames, every=every, per_minute=per_minute)
     _report(outcomes, as_json)
 
 

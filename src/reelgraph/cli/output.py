@@ -40,5 +40,13 @@ def cell(value: Any) -> str:
     return harmless(re.sub(r"[\t\r\n]", " ", text))
 
 
+def clock(time: float) -> str:
+    """As a player shows it: 1:05, or 2:01:05."""
+    minutes, rest = divmod(round(time), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes > 59 else f"{minutes}:{rest:02}"
+    )
+
+
 def seconds(time: float) -> str:
     return f"{time:.2f} s"

@@ -53,6 +53,7 @@ def _told(moment: Moment) -> str:
     lines = [
         f"{moment.score:.2f}  {moment.name} ({moment.video})  "
         f"{seconds(moment.start)} to {seconds(moment.end)}",
+        *([f"  event: {grounds.event}"] if grounds.event else []),
         *([f"  matches: {'; '.join(matched)}"] if matched else []),
         *(f"  {seconds(frame.time)}  {frame.caption}" for frame in grounds.frames[:3]),
         *([f"  clip: {moment.clip}"] if moment.clip else []),

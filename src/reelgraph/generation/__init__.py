@@ -1,1 +1,1 @@
-"""From a subgraph to a sentence whose words cite its entities."""
+"""From a subgraph to a sentence, and from events to a paragraph, whose words cite entities."""

@@ -32,9 +32,10 @@ class Agreement:
         self._rarity = rarity
         self._rarest = max(rarity.values())
         self._centre: dict[str, float] = defaultdict(float)
+        total = sum(sighting.weight for sighting in subgraph.sightings)
         for sighting in subgraph.sightings:
             for key, weight in self._unit(whole_brief(sighting, subgraph.nodes).words()).items():
-                share = (_LOOKS_WEIGHT if key in _LOOKS else 1) / len(subgraph.sightings)
+                share = (_LOOKS_WEIGHT if key in _LOOKS else 1) * sighting.weight / total
                 self._centre[key] += weight * share
 
     def __call__(self, words: list[str]) -> float:

@@ -31,7 +31,7 @@ def _decode_batch(texts: Sequence[str], briefs: Sequence[Brief], decoder: TextMo
             sentences[at] = min(beams, key=lambda beam: departure(beam, briefs[at]))
     if not all(map(WORD.search, sentences)):
         raise ModelError("The decoder wrote nothing. Check that it is a graph-to-text model.")
-    return [text[0].upper() + text[1:] for text in map(str.strip, sentences)]
+    return [text[0].upper() + text[1:] for text in (" ".join(s.split()) for s in sentences)]
 
 
 def departure(sentence: str, brief: Brief) -> tuple[int, int]:

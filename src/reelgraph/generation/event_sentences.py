@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reelgraph.generation.brief import Brief, whole_brief
+from reelgraph.generation.brief import Brief, Fact, whole_brief
 from reelgraph.generation.decoding import decode
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
@@ -28,7 +28,12 @@ def event_briefs(
         shown = frames[at].graph
         own = tuple(owners[MentionKey(at, place)] for place in range(len(shown.mentions)))
         whole = whole_brief(Sighting(shown, own), nodes)
-        ends = {event.subject, event.object}
-        main = [fact for fact in whole.facts if {*whole.nodes_of(fact)} == ends][:1]
-        briefs.append(whole.around(main[0], lambda fact: not fact.is_action) if main else whole)
+        main = main_fact(whole, event.subject, event.object)
+        briefs.append(whole.around(main, lambda fact: not fact.is_action) if main else whole)
     return briefs
+
+
+def main_fact(brief: Brief, subject: int, target: int | None) -> Fact | None:
+    """The fact that states an event between these nodes."""
+    between = [fact for fact in brief.facts if {*brief.nodes_of(fact)} == {subject, target}]
+    return max(between, key=lambda fact: fact.is_action, default=None)

@@ -1,79 +1,179 @@
-"""Several sentences from a video's whole graph: one for each thing that happens in it."""
+"""A video's events as a story: the decoder words each one, and the narrator links them."""
 
 import re
-from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from reelgraph.generation.brief import Brief, Fact, whole_brief
+from reelgraph.generation.brief import Brief, Fact, Thing, whole_brief
 from reelgraph.generation.citations import cite
 from reelgraph.generation.decoding import decode
+from reelgraph.generation.event_sentences import main_fact
+from reelgraph.generation.narration import Line, narrate, subject_pronoun
+from reelgraph.generation.story import main_events
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.subgraph import Span, Subgraph
-from reelgraph.scene.words import stem
+from reelgraph.scene.subgraph import Episode, Node, Span, Subgraph
+from reelgraph.scene.words import WORD, stem
 
-MOST_SENTENCES = 8
+_JOINED_WORDS = 20
+"""Two clauses make one sentence if they have no more words than this."""
+_VERB = r"(?:(?:is|are) \w+|\w+s\b)"
+_PARTICLES = ("up", "down", "on", "off", "out", "away")
 
 _Key = tuple[int, str, int | None]
 
 
-def write_paragraph(subgraph: Subgraph, decoder: TextModel) -> tuple[str, list[Span]]:
-    briefs = plan_paragraph(subgraph)
+class Story(NamedTuple):
+    text: str
+    """A blank line ends a chapter."""
+    spans: list[Span]
+    chapters: list[int]
+    """Those that it tells."""
+
+
+@dataclass(frozen=True)
+class _Clause:
+    episode: Episode
+    brief: Brief
+    text: str = ""
+
+    @property
+    def subject(self) -> Thing:
+        return self.brief.things[self.brief.facts[0].first if self.brief.facts else 0]
+
+    @property
+    def marked(self) -> str | None:
+        """With its subject in brackets, if that is a known one which the verb follows at once."""
+        wording, several = self.subject.wording, len({f.first for f in self.acts}) > 1
+        fits = re.match(f"{re.escape(wording)} {_VERB}", self.text) and wording.startswith("the ")
+        return f"[{wording}]{self.text.removeprefix(wording)}" if fits and not several else None
+
+    @property
+    def acts(self) -> list[Fact]:
+        return [fact for fact in self.brief.facts if fact.is_action]
+
+
+def write_paragraph(
+    episodes: Sequence[Episode], nodes: Sequence[Node], decoder: TextModel, narrator: TextModel
+) -> Story:
+    clauses = [*_planned([each for own in main_events(episodes) for each in own], nodes)]
+    texts = [text.rstrip(".") for text in decode([each.brief for each in clauses], decoder)]
+    clauses = [replace(c, text=t[0].lower() + t[1:]) for c, t in zip(clauses, texts, strict=True)]
+    lines = [*_lines(clauses)]
     text, spans = "", []
-    for brief, sentence in zip(briefs, decode(briefs, decoder), strict=True):
-        text += " " * bool(text)
+    chapters: list[int] = []
+    for (line, own), sentence in zip(
+        lines, narrate([line for line, _ in lines], narrator), strict=True
+    ):
+        if chapters[-1:] != [own[0].episode.chapter]:
+            chapters.append(own[0].episode.chapter)
+            text += "\n\n" * bool(text)
+        else:
+            text += " "
         spans += [
             Span(len(text) + span.start, len(text) + span.end, span.entity)
-            for span in cite(sentence, brief, subgraph)
+            for span in _citations(sentence, line, own, nodes)
         ]
         text += sentence
-    return text, spans
+    return Story(text, spans, chapters)
 
 
-def plan_paragraph(subgraph: Subgraph) -> list[Brief]:
-    """What most frames tell of, in order of first appearance, with nothing said twice."""
-    topics: dict[_Key, list[Brief]] = defaultdict(list)
-    for sighting in subgraph.sightings:
-        brief = whole_brief(sighting, subgraph.nodes)
-        main = _main_fact(brief)
-        topics[_key(brief, main) if main else (brief.things[0].node, "", None)].append(brief)
-    kept = sorted(topics, key=lambda topic: -len(topics[topic]))[:MOST_SENTENCES]
-
-    briefs: list[Brief] = []
+def _planned(episodes: Sequence[Episode], nodes: Sequence[Node]) -> Iterator[_Clause]:
+    """Each event with the facts around it that are not yet told, and its things as now known."""
     stated: set[_Key] = set()
     named: set[int] = set()
-    for topic in filter(kept.__contains__, topics):
-        if topic in stated or (not topic[1] and topic[0] in named):
+    subjects: set[str] = set()
+    for episode in episodes:
+        briefs = [whole_brief(sighting, nodes) for sighting in dict.fromkeys(episode.sightings)]
+        brief = _untold(max(briefs, key=lambda each: len(each.facts)), episode, stated)
+        keys = {_key(brief, fact) for fact in brief.facts}
+        if keys <= stated and {thing.node for thing in brief.things} <= named:
             continue
-        brief = _untold(max(topics[topic], key=lambda each: len(each.facts)), stated)
-        stated |= {_key(brief, fact) for fact in brief.facts}
-        things = tuple(
-            replace(thing, wording=_definite(thing.wording, subgraph.nodes[thing.node].name))
-            if thing.node in named
-            else thing
-            for thing in brief.things
-        )
+        things = []
+        for thing in brief.things:
+            name = nodes[thing.node].name
+            if thing.node in named:
+                thing = replace(thing, wording=_definite(thing.wording, name))
+            elif thing.node == episode.subject and name in subjects:
+                thing = replace(thing, wording=re.sub("^an? (?!.* of )", "another ", thing.wording))
+            things.append(thing)
+        stated |= keys
         named |= {thing.node for thing in things}
-        briefs.append(replace(brief, things=things))
-    return briefs
+        subjects.add(nodes[episode.subject].name)
+        yield _Clause(episode, replace(brief, things=tuple(things)))
 
 
-def _main_fact(brief: Brief) -> Fact | None:
-    return next((fact for fact in brief.facts if fact.is_action), next(iter(brief.facts), None))
+def _lines(clauses: Sequence[_Clause]) -> Iterator[tuple[Line, Sequence[_Clause]]]:
+    """A subject that goes on from the clause before may become a pronoun, or share a sentence."""
+    at, opening = 0, ""
+    while at < len(clauses):
+        clause = clauses[at]
+        before = clauses[at - 1] if _follows(clauses, at) else None
+        second = _joinable(clause, clauses[at + 1]) if _follows(clauses, at + 1) else None
+        taken = 2 if second else 1
+        same = before and before.subject.node == clause.subject.node
+        if not (before and clause.acts):
+            opening = ""
+        elif _during(before, clause) and not same:
+            opening = "meanwhile"
+        elif opening:
+            opening = "" if _follows(clauses, at + taken) else "finally"
+        else:
+            opening = "then"
+        line = Line(opening, (same and clause.marked) or clause.text)
+        if second:
+            joint = "while" if _during(clause, clauses[at + 1]) else "and"
+            line = replace(line, joint=joint, second=second)
+        yield line, clauses[at : at + taken]
+        at += taken
+
+
+def _follows(clauses: Sequence[_Clause], at: int) -> bool:
+    return 0 < at < len(clauses) and clauses[at].episode.chapter == clauses[at - 1].episode.chapter
+
+
+def _during(one: _Clause, other: _Clause) -> bool:
+    return other.episode.end <= one.episode.end
+
+
+def _joinable(one: _Clause, other: _Clause) -> str | None:
+    """The other clause as the second half of a sentence, if it can be."""
+    second = other.marked
+    single = all(len(each.acts) == 1 and " and " not in each.text for each in (one, other))
+    short = len(WORD.findall(f"{one.text} {other.text}")) <= _JOINED_WORDS
+    if not (second and single and short and one.subject.node == other.subject.node):
+        return None
+    (first,), (act,) = one.acts, other.acts
+    if one.brief.nodes_of(first) == other.brief.nodes_of(act) and act.second is not None:
+        wording = other.brief.things[act.second].wording
+        if wording.startswith("the ") and not act.wording.endswith(_PARTICLES):
+            return second.replace(f" {wording}", f" [{wording}]", 1)
+    return second
+
+
+def _citations(
+    sentence: str, line: Line, clauses: Sequence[_Clause], nodes: Sequence[Node]
+) -> list[Span]:
+    things = tuple(thing for clause in clauses for thing in clause.brief.things)
+    sightings = tuple(each for clause in clauses for each in clause.episode.sightings)
+    spans = cite(sentence, Brief(things, ()), Subgraph(tuple(nodes), sightings))
+    if pronoun := subject_pronoun(sentence, line):
+        spans.insert(0, Span(*pronoun, nodes[clauses[0].subject.node].id))
+    return spans
 
 
 def _key(brief: Brief, fact: Fact) -> _Key:
     """The same for "wearing" and "in" a hat, and for "sitting on" and "sits on" a chair."""
     first, second = brief.nodes_of(fact)
-    return (
-        first,
-        stem(fact.wording.split()[0]) if fact.is_action or second is None else "is",
-        second,
-    )
+    verb = stem(fact.wording.split()[0]) if fact.is_action or second is None else "is"
+    return first, verb, second
 
 
-def _untold(brief: Brief, stated: set[_Key]) -> Brief:
-    main = _main_fact(brief)
-    return brief.around(main, lambda fact: _key(brief, fact) not in stated) if main else brief
+def _untold(brief: Brief, episode: Episode, stated: set[_Key]) -> Brief:
+    main = main_fact(brief, episode.subject, episode.object)
+    if main is None:
+        return brief
+    return brief.around(main, lambda fact: not fact.is_action and _key(brief, fact) not in stated)
 
 
 def _definite(wording: str, name: str) -> str:

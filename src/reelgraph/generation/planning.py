@@ -3,13 +3,16 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
+from typing import TypeVar
 
 from reelgraph.generation.brief import MOST_FACTS, Brief, Fact, Thing, whole_brief, with_article
 from reelgraph.scene.subgraph import Subgraph
 from reelgraph.scene.words import COLOURS
+
+_Item = TypeVar("_Item")
 
 _MOST_SIGHTINGS = 24
 _LEVELS = 3
@@ -24,7 +27,7 @@ _ROUNDABOUT = {"on top of": "on", "in the middle of": "in"}
 def focused_briefs(subgraph: Subgraph) -> list[Brief]:
     """Each connected choice among facts that were seen together, in full and in plain words."""
     briefs: dict[Brief, None] = {}
-    for sighting, _ in Counter(subgraph.sightings).most_common(_MOST_SIGHTINGS):
+    for sighting in [*_heaviest((s, s.weight) for s in subgraph.sightings)][:_MOST_SIGHTINGS]:
         whole = whole_brief(sighting, subgraph.nodes)
         whole = replace(whole, facts=tuple(map(_direct, whole.facts)))
         plain = replace(whole, things=tuple(map(_colourless, whole.things)))
@@ -42,14 +45,15 @@ def merged_brief(subgraph: Subgraph) -> Brief:
             wordings[thing.node][thing.wording] += 1
         ends = map(brief.nodes_of, brief.facts)
         frames.append([Fact(s, f.wording, o) for f, (s, o) in zip(brief.facts, ends, strict=True)])
-    support = Counter(fact for facts in frames for fact in facts)
+    weights = [sighting.weight for sighting in subgraph.sightings]
+    support = _heaviest((f, w) for facts, w in zip(frames, weights, strict=True) for f in facts)
     things = tuple(
         Thing(at, max(own, key=own.__getitem__, default=subgraph.nodes[at].name))
         for at, own in wordings.items()
     )
     if not support:
         return Brief(things[:1], ())
-    ((lead, most),) = support.most_common(1)
+    lead, most = next(iter(support.items()))
     together = {
         fact
         for facts, sighting in zip(frames, subgraph.sightings, strict=True)
@@ -57,11 +61,19 @@ def merged_brief(subgraph: Subgraph) -> Brief:
         for fact in facts
     }
     chosen = [
-        replace(fact, level=math.ceil(_LEVELS * count / most))
-        for fact, count in support.most_common()
+        replace(fact, level=math.ceil(round(_LEVELS * count / most, 6)))
+        for fact, count in support.items()
         if fact in together
     ]
     return Brief(things, ()).keeping(tuple(chosen[:MOST_FACTS]))
+
+
+def _heaviest(weighed: Iterable[tuple[_Item, float]]) -> dict[_Item, float]:
+    """Each item's total, the largest first."""
+    totals: dict[_Item, float] = {}
+    for item, weight in weighed:
+        totals[item] = totals.get(item, 0) + weight
+    return dict(sorted(totals.items(), key=lambda each: -each[1]))
 
 
 def _parts(whole: Brief) -> Iterator[Brief]:

@@ -3,30 +3,38 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph, still_there
-from reelgraph.results import Citation
-from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Node, Sighting, Span, Subgraph
+from reelgraph.results import Chapter, Citation
+from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Episode, Node, Sighting, Span, Subgraph
+
+_Stored = tuple[str, list[Citation], list[Chapter]]
 
 _EVERY_ENTITY = 2**31
 
-# Of entities merged equally often, the one that more frames relate to something ranks first.
+# Namesakes rank as one, so that a caption can tell what a video's scenes have in common. Of
+# entities that weigh the same, the one that more frames relate to something ranks first.
 _TOP_K = f"""
 MATCH (version:Version {{id: $version}})
 CALL (version) {{
   MATCH (version)-[:HAS_ENTITY]->(e)
   OPTIONAL MATCH (e)-[r:RELATES]-()
-  WITH e, sum(r.support) AS stated ORDER BY e.merge_count DESC, stated DESC, e.position LIMIT $k
+  WITH e, sum(r.support) AS stated ORDER BY e.position
+  WITH e.namesake AS first, collect(e) AS alike, sum(e.weight) AS weight, sum(stated) AS stated
+  ORDER BY round(weight, 2) DESC, stated DESC, first LIMIT $k
+  UNWIND alike AS e
   RETURN collect(e) AS top
 }}
 CALL (top) {{
   UNWIND top AS e
   MATCH (e)-[r:RELATES]-()
-  WITH DISTINCT r, startNode(r) AS s, endNode(r) AS o
-  ORDER BY r.support DESC, s.merge_count + o.merge_count DESC, s.position, o.position, r.predicate
-  LIMIT $relations
-  UNWIND [s, o] AS end
+  WITH DISTINCT r, startNode(r) AS s, endNode(r) AS o ORDER BY s.position, o.position
+  WITH s.namesake AS one, r.predicate AS predicate, o.namesake AS other, collect([s, o]) AS pairs,
+    sum(r.support * s.weight / (s.merge_count + 1)) AS support, sum(s.weight + o.weight) AS weight
+  ORDER BY round(support, 2) DESC, round(weight, 2) DESC, one, other, predicate LIMIT $relations
+  UNWIND pairs AS pair UNWIND pair AS end
   RETURN collect(end) AS ends
 }}
 WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities
@@ -35,10 +43,22 @@ RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence]] AS node
   MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f)
   WITH f, e, m ORDER BY f.position, m.position
   WITH f, collect(e.id) AS own, collect(m) AS shown ORDER BY f.position
-  RETURN {{entities: own, mentions: [m IN shown | {MENTION}], relations: COLLECT {{
+  RETURN f {{.id, .weight, entities: own, mentions: [m IN shown | {MENTION}], relations: COLLECT {{
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN {RELATION}
   }}}}
 }} AS sightings
+"""
+_EPISODES = """
+MATCH (:Version {id: $version})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
+OPTIONAL MATCH (event)-[:OBJECT]->(o)
+WITH event, s, o, COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f ORDER BY f.position } AS frames
+RETURN event {.start, .end, .confidence, .predicate, chapter: frames[0].chapter} AS plain,
+  s.id AS subject, o.id AS object, [f IN frames | f.id] AS frames
+ORDER BY event.position
+"""
+_CHAPTERS = """
+MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
+RETURN f.chapter AS chapter, min(f.start) AS start, max(f.end) AS end ORDER BY chapter
 """
 _STORE = """
 MATCH (video:Video)-[:HAS_VERSION]->(:Version {id: $version}) SET video.id = video.id
@@ -54,7 +74,7 @@ RETURN version.id
 """
 _STORED = """
 MATCH (caption:Caption {id: $id})
-RETURN caption.text AS text, COLLECT {
+RETURN caption.text AS text, caption.times AS times, COLLECT {
   MATCH (caption)-[c:CITES]->(e)
   RETURN c {.start, .end, entity: e.id, name: e.name, confidence: e.confidence, times: COLLECT {
     MATCH (e)-[:MERGED_FROM]->()<-[:SHOWS]-(f) RETURN f.time ORDER BY f.position
@@ -82,30 +102,65 @@ class CaptionKey:
 
 
 def top_subgraph(database: Database, version: str, k: int | None) -> Subgraph:
-    """The k entities merged most often, or all, with the neighbours at their best relations."""
+    """The k entities that weigh most, or all, with the neighbours at their best relations."""
+    nodes, sightings = _read_subgraph(database, version, k)
+    return Subgraph(nodes, tuple(sightings.values()))
+
+
+def episodes(database: Database, version: str) -> tuple[tuple[Node, ...], list[Episode]]:
+    """The whole graph's nodes, and its events in order."""
+    nodes, sightings = _read_subgraph(database, version, None)
+    places = {node.id: at for at, node in enumerate(nodes)}
+    return nodes, [
+        Episode(
+            **row["plain"],
+            subject=places[row["subject"]],
+            object=places.get(row["object"]),
+            sightings=tuple(sightings[frame] for frame in row["frames"]),
+        )
+        for row in database.read(_EPISODES, version=version)
+    ]
+
+
+def chapter_times(database: Database, version: str, told: Sequence[int]) -> list[float]:
+    """When each told chapter starts, and when the last ends. One not told joins the one before."""
+    rows = still_there(database.read(_CHAPTERS, version=version), version)
+    starts = {row["chapter"]: row["start"] for row in rows}
+    return [rows[0]["start"], *(starts[chapter] for chapter in told[1:]), rows[-1]["end"]]
+
+
+def _read_subgraph(
+    database: Database, version: str, k: int | None
+) -> tuple[tuple[Node, ...], dict[str, Sighting]]:
+    """The sightings go by their frames' ids."""
     relations = RELATIONS_PER_ENTITY * (k or 0)
     rows = database.read(_TOP_K, version=version, k=k or _EVERY_ENTITY, relations=relations)
     (row,) = still_there(rows, version)
     nodes = tuple(Node(*node) for node in row["nodes"])
     places = {node.id: at for at, node in enumerate(nodes)}
-    sightings = tuple(
-        Sighting(scene_graph(each), tuple(places[entity] for entity in each["entities"]))
-        for each in row["sightings"]
-    )
-    return Subgraph(nodes, sightings)
+    return nodes, {
+        f["id"]: Sighting(scene_graph(f), tuple(places[e] for e in f["entities"]), f["weight"])
+        for f in row["sightings"]
+    }
 
 
-def stored_caption(database: Database, key: CaptionKey) -> tuple[str, list[Citation]] | None:
+def stored_caption(database: Database, key: CaptionKey) -> _Stored | None:
     for row in database.read(_STORED, id=key.id):
-        return row["text"], [Citation(**citation) for citation in row["citations"]]
+        parts = zip(pairwise(row["times"]), row["text"].split("\n\n"), strict=False)
+        return (
+            row["text"],
+            [Citation(**citation) for citation in row["citations"]],
+            [Chapter(start=start, end=end, text=text) for (start, end), text in parts],
+        )
     return None
 
 
 def store_caption(
-    database: Database, key: CaptionKey, text: str, spans: Sequence[Span]
-) -> tuple[str, list[Citation]]:
+    database: Database, key: CaptionKey, text: str, spans: Sequence[Span], times: list[float]
+) -> _Stored:
     """Store a caption, unless another process got there first, and return the stored one."""
     caption = {"id": key.id, "kind": key.kind, "text": text, "top_k": key.top_k, "model": key.model}
-    database.write(_STORE, version=key.version, caption=caption, spans=[asdict(s) for s in spans])
+    cites = [asdict(span) for span in spans]
+    database.write(_STORE, version=key.version, caption=caption | {"times": times}, spans=cites)
     stored = stored_caption(database, key)
     return still_there([stored] if stored else [], key.version)[0]

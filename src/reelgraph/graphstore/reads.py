@@ -33,11 +33,12 @@ _CONTENTS = """
 MATCH (version:Version {id: $version})
 RETURN COLLECT {
   MATCH (version)-[:HAS_FRAME]->(f)
-  RETURN f {.id, .time, .start, .end, .caption, .thumbnail} AS frame ORDER BY f.position
+  RETURN f {.id, .time, .start, .end, .caption, .thumbnail, .shot, .scene, .chapter} AS frame
+  ORDER BY f.position
 } AS frames, COLLECT {
   MATCH (version)-[:HAS_ENTITY]->(e)
   RETURN e {.id, .name, .attributes, .merge_count, .first_seen, .last_seen, .confidence} AS entity
-  ORDER BY e.merge_count DESC, e.position
+  ORDER BY e.weight DESC, e.position
 } AS entities, COLLECT {
   MATCH (version)-[:HAS_ENTITY]->(s)-[r:RELATES]->(o)
   RETURN r {subject: s.id, .predicate, object: o.id, .support} AS relation
@@ -53,14 +54,14 @@ WITH e, collect(f {
 }) AS frames
 RETURN e.id AS entity, e.name AS name, e.attributes AS attributes,
        e.merge_count AS merge_count, e.confidence AS confidence, frames
-ORDER BY e.merge_count DESC, e.position
+ORDER BY e.weight DESC, e.position
 """
 MENTION = "m {.position, .name, .attributes, .wording, .remark}"
 RELATION = "r {subject: s.position, .predicate, object: o.position, .wording, .reversed}"
 """The two projections that `scene_graph` reads."""
 _FRAME_GRAPHS = f"""
 MATCH (:Version {{id: $version}})-[:HAS_FRAME]->(f)
-RETURN f {{.time, .start, .end, .caption, .thumbnail}} AS frame,
+RETURN f {{.time, .start, .end, .caption, .thumbnail, .weight, .shot}} AS frame,
   COLLECT {{ MATCH (f)-[:SHOWS]->(m) RETURN {MENTION} ORDER BY m.position }} AS mentions,
   COLLECT {{ MATCH (f)-[:SHOWS]->(s)-[r:RELATES]->(o) RETURN {RELATION} }} AS relations
 ORDER BY f.position

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.scene.graph import Frame, Relation, SceneGraph
-from reelgraph.scene.seen import SeenFrame, as_seen
+from reelgraph.scene.seen import SeenEvent, SeenFrame, as_seen
 from reelgraph.scene.words import WORD
 
 WIDTHS = {"picture": 768, "meaning": 384}
@@ -53,7 +53,12 @@ MATCH (f)<-[:HAS_FRAME]-(version)<-[:CURRENT]-(video)
 WITH f, key, version, video,
   COLLECT { MATCH (f)-[:SHOWS]->()<-[:MERGED_FROM]-(e) RETURN e } AS shown
 RETURN video.id AS video, video.name AS name, version.id AS version, f.position AS position,
-  f {.time, .start, .end, .caption, .thumbnail} AS frame,
+  f {.time, .start, .end, .caption, .thumbnail, .scene} AS frame,
+  COLLECT {
+    MATCH (f)<-[:SEEN_IN]-(a)
+    RETURN [a.start, a.end, a.predicate, a.sentence, [(a)-[:SUBJECT|OBJECT]->(e) | e.id]]
+    ORDER BY a.position
+  } AS events,
   CASE key.image_encoder WHEN $image_encoder
     THEN 2 * vector.similarity.cosine(key.picture, $picture) - 1 END AS picture,
   CASE key.encoder WHEN $encoder
@@ -149,4 +154,6 @@ def _seen(row: Row) -> SeenFrame:
             Relation(entities.index(s), p, entities.index(o)) for s, p, o in row.pop("relations")
         ),
     )
-    return SeenFrame(frame=Frame(**row.pop("frame"), graph=graph), entities=entities, **row)
+    events = tuple(SeenEvent(s, e, p, text, (*own,)) for s, e, p, text, own in row.pop("events"))
+    frame = Frame(**row.pop("frame"), graph=graph)
+    return SeenFrame(frame=frame, entities=entities, events=events, **row)

@@ -53,6 +53,10 @@ def _frames(own: str, version: NewVersion) -> list[Row]:
                 "end": frame.end,
                 "caption": frame.caption,
                 "thumbnail": frame.thumbnail,
+                "weight": float(frame.weight),
+                "shot": frame.shot,
+                "scene": frame.scene,
+                "chapter": frame.chapter,
             },
             "mentions": [
                 {
@@ -104,6 +108,8 @@ def _entities(own: str, version: NewVersion) -> list[Row]:
                 "attributes": list(entity.attributes),
                 "merge_count": entity.merge_count,
                 "confidence": entity.confidence,
+                "weight": float(entity.weight),
+                "namesake": entity.namesake,
                 "first_seen": version.frames[entity.mentions[0].frame].time,
                 "last_seen": version.frames[entity.mentions[-1].frame].time,
             },

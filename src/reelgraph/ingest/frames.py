@@ -1,17 +1,20 @@
 """Captions and thumbnails for the chosen frames of a video file."""
 
 import io
-from collections.abc import Sequence
+import logging
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from PIL.Image import Image
 
+from reelgraph.ingest.journal import Journal
 from reelgraph.ingest.video import VideoFile
 from reelgraph.models.roles import Captioner
 from reelgraph.progress import Progress
 from reelgraph.scene.graph import Frame
+
+log = logging.getLogger(__name__)
 
 CAPTIONER_SIDE = 768
 _THUMBNAIL_SIDE = 384
@@ -20,22 +23,33 @@ _THUMBNAIL_SIDE = 384
 def caption_frames(
     video: VideoFile,
     frames: Sequence[Frame],
-    captioner: Captioner,
+    captioner: Callable[[], Captioner],
     batch_size: int,
+    journal: Journal,
     thumbnails: Path,
     progress: Progress,
 ) -> list[Frame]:
     """Only one batch of pictures is in memory at a time."""
     label = f"Captioning {video.path.name}"
+    captions = journal.read()
+    left = sum(frame.time not in captions for frame in frames)
+    if left < len(frames):
+        log.info("%s: going on after %d captioned frame(s).", video.path.name, len(frames) - left)
     pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
-    done: list[Frame] = []
-    progress(label, 0, len(frames))
-    while batch := [picture for _, picture in islice(pictures, batch_size)]:
-        for picture, caption in zip(batch, captioner.caption(batch), strict=True):
-            frame = _with_thumbnail(frames[len(done)], picture, thumbnails)
-            done.append(replace(frame, caption=caption))
-        progress(label, len(done), len(frames))
-    return done
+    shown, done = [], 0
+    batch: dict[float, Image] = {}
+    progress(label, 0, left)
+    for frame, (_, picture) in zip(frames, pictures, strict=True):
+        shown.append(_with_thumbnail(frame, picture, thumbnails))
+        if frame.time not in captions:
+            batch[frame.time] = picture
+        if batch and len(batch) in (batch_size, left - done):
+            new = dict(zip(batch, captioner().caption([*batch.values()]), strict=True))
+            journal.add(new)
+            captions |= new
+            batch, done = {}, done + len(new)
+            progress(label, done, left)
+    return [replace(frame, caption=captions[frame.time]) for frame in shown]
 
 
 def illustrate(video: VideoFile, frames: Sequence[Frame], thumbnails: Path) -> list[Frame]:

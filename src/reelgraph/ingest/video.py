@@ -45,9 +45,11 @@ class VideoFile:
 
     def pictures(self, times: Sequence[float], longest_side: int) -> Iterator[tuple[float, Image]]:
         """For each of the ascending times, the picture then on screen, and when it came on."""
+        drawn = None
         for frame in self._shown_at(times):
             try:
-                picture = self._display.draw(frame, longest_side)
+                if frame is not drawn:
+                    drawn, picture = frame, self._display.draw(frame, longest_side)
             except av.FFmpegError as error:
                 cause = f"its pictures cannot be converted ({error.strerror})"
                 raise self._refusal(cause) from error

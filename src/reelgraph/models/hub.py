@@ -34,7 +34,8 @@ def identity(role: str, settings: Settings) -> str:
 def local_roles(settings: Settings) -> list[str]:
     """The roles whose models run on this machine."""
     sees = ["image_encoder"] if settings.image_encoder != NO_MODEL else []
-    return ["parser", "encoder", "decoder", *sees] + ["captioner"] * (not settings.captioner_url)
+    captions = [] if settings.captioner_url else ["captioner"]
+    return ["parser", "encoder", "decoder", "narrator", *sees, *captions]
 
 
 def adapter_base(folder: Path) -> str | None:

@@ -23,7 +23,7 @@ class Captioner(Protocol):
 
 
 class TextModel(Protocol):
-    """The parser and the decoder: both turn one text into another."""
+    """The parser, the decoder and the narrator: each turns one text into another."""
 
     def generate(self, texts: Sequence[str], max_tokens: int, beams: int = 1) -> list[list[str]]:
         """For each text, `beams` outputs, the likeliest first."""
@@ -79,6 +79,10 @@ class Models:
     @property
     def decoder(self) -> TextModel:
         return self._text_model("decoder")
+
+    @property
+    def narrator(self) -> TextModel:
+        return self._text_model("narrator")
 
     @property
     def image_encoder(self) -> ImageEncoder:

@@ -4,7 +4,7 @@ Consolidation" (arXiv 2502.16427). Comments give the paper's line numbers."""
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, product
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -13,6 +13,10 @@ from reelgraph.scene.embedding import Vectors, embed_mentions, unit
 from reelgraph.scene.graph import Entity, MentionKey, Merge, Relation, SceneGraph, VideoGraph
 from reelgraph.scene.kinds import VAGUE, Trait, rival_traits, traits
 from reelgraph.scene.pair_queue import PairQueue, cosines
+
+ALL_PAIRS = 64
+"""The most graphs in one queue, whose cost grows with their square. More go in runs of this many
+neighbours in time, and the results likewise."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,36 @@ def consolidate(
     graphs = [_lift(at, frame, phrase_vectors) for at, frame in enumerate(frames) if frame.mentions]
     if not graphs:
         return VideoGraph()
+    rivals, steps = rival_traits(frames), count(1)
+    merges: list[Merge] = []
+    while len(graphs) > 1:
+        runs = [graphs[at : at + ALL_PAIRS] for at in range(0, len(graphs), ALL_PAIRS)]
+        graphs = [_algorithm_1(run, threshold, rivals, steps, merges) for run in runs]
+    (video,) = graphs
+    places = {key: at for at, key in enumerate(sorted(video.objects))}
+    return VideoGraph(
+        entities=tuple(_entity(video.objects[key], frames) for key in places),
+        relations=tuple(
+            Relation(places[x], predicate, places[y], support)
+            for (x, predicate, y), support in sorted(video.edges.items())
+        ),
+        merges=tuple(merges),
+    )
+
+
+def _algorithm_1(
+    graphs: Sequence[_Graph],
+    threshold: float,
+    rivals: set[tuple[Trait, Trait]],
+    steps: Iterator[int],
+    merges: list[Merge],
+) -> _Graph:
+    """One graph from all of them. Each merge of two objects is added to `merges`."""
     queue: PairQueue[_Graph] = PairQueue(2 * len(graphs), len(graphs[0].embedding()))  # line 2
     for graph in graphs:
         queue.enqueue(graph, graph.embedding())
-
-    rivals = rival_traits(frames)
-    merges: list[Merge] = []
-    step = 0
     while len(queue) > 1:  # line 8
-        step += 1
+        step = next(steps)
         source, target = queue.dequeue_pair()  # lines 9 and 10
         objects = source.objects | target.objects  # line 11
         moved: dict[MentionKey, MentionKey] = {}
@@ -69,17 +94,7 @@ def consolidate(
             edges[moved.get(x, x), predicate, moved.get(y, y)] += support
         merged = _Graph(objects, edges)
         queue.enqueue(merged, merged.embedding())  # line 20
-
-    video = queue.dequeue_last()  # line 22
-    places = {key: at for at, key in enumerate(sorted(video.objects))}
-    return VideoGraph(
-        entities=tuple(_entity(video.objects[key], frames) for key in places),
-        relations=tuple(
-            Relation(places[x], predicate, places[y], support)
-            for (x, predicate, y), support in sorted(video.edges.items())
-        ),
-        merges=tuple(merges),
-    )
+    return queue.dequeue_last()  # line 22
 
 
 def _matches(

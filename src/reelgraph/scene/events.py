@@ -9,14 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, VideoGraph
 from reelgraph.scene.words import is_action, lemma, stem
 
-_SAME_SCENE = 0.7
-"""Neighbouring frames whose pictures' cosine is less than this have a cut between them."""
 _LONGEST_LAPSE = 2
-"""A span may bridge this many frames in a row that do not state its action."""
+"""A span may bridge this many frames in a row that show its subject but do not state its action."""
 _MOST_RUNS = 64
 _DOUBT = 0.5
 """The chance that one frame's caption is wrong about an action."""
@@ -30,18 +27,17 @@ class _Statement:
     object: int | None
 
 
-def find_events(
-    frames: Sequence[Frame], graph: VideoGraph, pictures: Vectors | None
-) -> tuple[Event, ...]:
+def find_events(frames: Sequence[Frame], graph: VideoGraph) -> tuple[Event, ...]:
     """In order of their start, as yet without sentences."""
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
-    scenes = _scenes(frames, pictures)
+    stays = _stays(frames, graph)
     actions: dict[tuple[object, ...], dict[int, _Statement]] = defaultdict(dict)
     for at, frame in enumerate(frames):
         for subject, predicate, target in _actions(frame.graph):
             ends = [None if m is None else owners[MentionKey(at, m)] for m in (subject, target)]
             statement = _Statement(at, owners[MentionKey(at, subject)], predicate, ends[1])
-            actions[scenes[at], stem(predicate.split()[0]), *ends].setdefault(at, statement)
+            stay = stays[MentionKey(at, subject)]
+            actions[stay, stem(predicate.split()[0]), *ends].setdefault(at, statement)
 
     events = []
     for stating in actions.values():
@@ -62,16 +58,19 @@ def find_events(
                 )
             )
     events.sort(key=lambda event: (event.frames[0], -event.frames[-1]))
-    return tuple(_chained(events, scenes))
+    return tuple(_chained(events))
 
 
-def _scenes(frames: Sequence[Frame], pictures: Vectors | None) -> list[int]:
-    """Each frame's scene. One ends at a blank stretch, or where the picture changes."""
-    scenes = [0]
-    for at, (before, after) in enumerate(pairwise(frames)):
-        changes = pictures is not None and pictures[at] @ pictures[at + 1] < _SAME_SCENE
-        scenes.append(scenes[-1] + bool(changes or after.start > before.end))
-    return scenes
+def _stays(frames: Sequence[Frame], graph: VideoGraph) -> dict[MentionKey, int]:
+    """For each mention, the frame since which its entity has been in view with no cut."""
+    stays = {}
+    for entity in graph.entities:
+        stays[entity.mentions[0]] = entity.mentions[0].frame
+        for last, key in pairwise(entity.mentions):
+            before, after = frames[last.frame], frames[key.frame]
+            unbroken = before.shot == after.shot and after.start <= before.end
+            stays[key] = stays[last] if unbroken and key.frame == last.frame + 1 else key.frame
+    return stays
 
 
 def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
@@ -117,12 +116,12 @@ def _suppressed(
             yield score, own
 
 
-def _chained(events: list[Event], scenes: list[int]) -> Iterator[Event]:
-    """An event continues the last one of its scene that began before it and shares an entity."""
-    history: dict[tuple[int, int], list[int]] = defaultdict(list)
+def _chained(events: list[Event]) -> Iterator[Event]:
+    """An event continues the last one that began before it and shares an entity."""
+    history: dict[int, list[int]] = defaultdict(list)
     for at, event in enumerate(events):
         start = event.frames[0]
-        own = [history[scenes[start], e] for e in (event.subject, event.object) if e is not None]
+        own = [history[e] for e in (event.subject, event.object) if e is not None]
         earlier = [
             next((other for other in reversed(past) if events[other].frames[0] < start), -1)
             for past in own

@@ -66,6 +66,10 @@ class Entity:
     attributes: tuple[str, ...]
     mentions: tuple[MentionKey, ...]
     confidence: float | None = None
+    weight: float = 0
+    """The sum of its frames' weights."""
+    namesake: int = 0
+    """The position of the first entity that is, in its own scene, what this one is in its."""
 
     @property
     def merge_count(self) -> int:
@@ -92,6 +96,11 @@ class Frame:
     thumbnail: str | None = None
     """A file's name in the video's folder of thumbnails."""
     graph: SceneGraph = SceneGraph()
+    weight: float = 1
+    """How many samples it counts as: more for look-alikes that were skipped, less if brief."""
+    shot: int = 0
+    scene: int = 0
+    chapter: int = 0
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,14 @@ def general_name(name: str) -> str | None:
     return "people" if is_plural(head) else "person"
 
 
+def sex_of(name: str) -> str | None:
+    head = singular(name.split()[-1])
+    return next((sex for sex, words in _SEXES.items() if head in words), None)
+
+
 def traits(mention: Mention) -> frozenset[Trait]:
     head = singular(mention.name.split()[-1])
-    sexes = [(sex,) for sex, words in _SEXES.items() if head in words]
+    sexes = [(sex,)] if (sex := sex_of(mention.name)) else []
     return frozenset([*sexes, *((head, a) for a in mention.attributes if a in COLOURS)])
 
 

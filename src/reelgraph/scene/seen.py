@@ -7,6 +7,15 @@ from reelgraph.scene.words import COLOURS, WORD
 
 
 @dataclass(frozen=True)
+class SeenEvent:
+    start: float
+    end: float
+    predicate: str
+    sentence: str
+    entities: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class SeenFrame:
     video: str
     name: str
@@ -22,6 +31,8 @@ class SeenFrame:
     """The cosine of the query and the caption."""
     ease: float
     """How easily its picture matches any text."""
+    events: tuple[SeenEvent, ...]
+    """Those that it states."""
 
 
 def as_seen(name: str, attributes: list[str], own: list[str]) -> Mention:

@@ -1,6 +1,6 @@
 """The part of a video's graph that a caption is written from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reelgraph.scene.graph import SceneGraph
 
@@ -25,6 +25,8 @@ class Sighting:
     graph: SceneGraph
     nodes: tuple[int, ...]
     """For each mention, its entity's place in the subgraph."""
+    weight: float = field(default=1, compare=False)
+    """Its frame's."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,20 @@ class Subgraph:
     """The top entities, best first, then their neighbours. Sightings come in time order."""
 
     nodes: tuple[Node, ...]
+    sightings: tuple[Sighting, ...]
+
+
+@dataclass(frozen=True)
+class Episode:
+    """An event, with what its frames show. Entities go by their places among the nodes."""
+
+    start: float
+    end: float
+    confidence: float
+    subject: int
+    object: int | None
+    predicate: str
+    chapter: int
     sightings: tuple[Sighting, ...]
 
 

@@ -1,9 +1,10 @@
-"""From scored frames to moments: each peak, with the frames beside it that fit nearly as well."""
+"""From scored frames to moments: the event at each peak."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reelgraph import results
+from reelgraph.scene.seen import SeenEvent
 from reelgraph.search.signals import Judged
 
 _NEARLY = 2.0
@@ -13,7 +14,7 @@ _SIGNALS_SHOWN = ("picture", "meaning", "graph", "words")
 
 
 def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged]]:
-    """The frames of each moment, best moment first and its peak first."""
+    """Each peak, best first, and then the frames beside it in its scene that fit nearly as well."""
     places = {(each.seen.version, each.seen.position): each for each in frames}
     passed: set[tuple[str, int]] = set()
     found: list[list[Judged]] = []
@@ -23,7 +24,8 @@ def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged
             break
         version, position = place
         # The slope down from a better moment is no moment of its own.
-        slope = passed & {(version, position + step) for step in (-1, 0, 1)}
+        near = passed & {(version, position + step) for step in (-1, 0, 1)}
+        slope = any(places[each].seen.frame.scene == peak.seen.frame.scene for each in near)
         passed.add(place)
         if slope:
             continue
@@ -39,15 +41,48 @@ def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged
     return found
 
 
-def moment(run: Sequence[Judged], thumbnails: Path) -> results.Moment:
-    peak = run[0]
+def moments(
+    run: Sequence[Judged], read: Sequence[Judged], thumbnails: Path
+) -> Iterator[results.Moment]:
+    """The event at the run's peak, and then those that the rest of the run states."""
+    against = [e.seen for e in read if e.match.contradicted and not run[0].match.contradicted]
+    left = sorted(run, key=lambda each: -each.score)
+    while left:
+        start, end = min(e.seen.frame.start for e in left), max(e.seen.frame.end for e in left)
+        event = _event(left[0], start, end)
+        if event and any(s.version == run[0].seen.version and event in s.events for s in against):
+            start, end = max(start, event.start), min(end, event.end)  # the car is red only in part
+        elif event:
+            start, end = event.start, event.end
+        within = [start <= each.seen.frame.start and each.seen.frame.end <= end for each in left]
+        within[0] = True
+        own = [each for each, inside in zip(left, within, strict=True) if inside]
+        left = [each for each, inside in zip(left, within, strict=True) if not inside]
+        yield _moment(own, start, end, event, thumbnails)
+
+
+def _event(peak: Judged, start: float, end: float) -> SeenEvent | None:
+    """Of the frame's events, the one that the query matches most, and then that fits the span."""
+    entities = {peak.seen.entities[at] for at in peak.match.mentions}
+    predicates = {relation.predicate for relation in peak.match.relations}
+
+    def fit(event: SeenEvent) -> tuple[int, float]:
+        matched = len(entities.intersection(event.entities)) + (event.predicate in predicates)
+        return matched, -abs(event.start - start) - abs(event.end - end)
+
+    return max(peak.seen.events, key=fit, default=None)
+
+
+def _moment(
+    frames: Sequence[Judged], start: float, end: float, event: SeenEvent | None, thumbnails: Path
+) -> results.Moment:
+    peak, shown = frames[0], frames[:_MOST_FRAMES_SHOWN]
     graph, ids = peak.seen.frame.graph, peak.seen.entities
-    shown = sorted(run, key=lambda each: -each.score)[:_MOST_FRAMES_SHOWN]
     return results.Moment(
         video=peak.seen.video,
         name=peak.seen.name,
-        start=min(each.seen.frame.start for each in run),
-        end=max(each.seen.frame.end for each in run),
+        start=start,
+        end=end,
         score=round(peak.score, 6),
         evidence=results.Grounds(
             entities=[
@@ -74,6 +109,7 @@ def moment(run: Sequence[Judged], thumbnails: Path) -> results.Moment:
                 )
                 for frame in (each.seen.frame for each in shown)
             ],
+            event=event.sentence if event else None,
             signals={k: round(v, 3) for k, v in peak.signals.items() if k in _SIGNALS_SHOWN},
         ),
     )
@@ -82,6 +118,5 @@ def moment(run: Sequence[Judged], thumbnails: Path) -> results.Moment:
 def _continues(peak: Judged, last: Judged, beside: Judged, least: float) -> bool:
     first, second = sorted((last.seen.frame, beside.seen.frame), key=lambda frame: frame.time)
     fits = beside.alone.score >= least and beside.alone.odds >= peak.alone.odds - _NEARLY
-    return (
-        fits and second.start <= first.end and beside.match.contradicted <= peak.match.contradicted
-    )
+    unbroken = second.start <= first.end and first.scene == second.scene
+    return fits and unbroken and beside.match.contradicted <= peak.match.contradicted

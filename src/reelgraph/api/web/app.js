@@ -62,7 +62,7 @@ function signIn() {
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
   const plain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
-  if (link && plain && !link.target && !link.download) {
+  if (link && plain && !link.target && !link.hasAttribute("download")) {
     event.preventDefault();
     go(link.href);
   }

@@ -3,11 +3,18 @@
 import { clock, count, fill, h, load, note, panel } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { createPlayer } from "./player.js";
-import { address, get, remember } from "./server.js";
+import { address, api, get, remember } from "./server.js";
 import { videoHeading } from "./video-heading.js";
 
 const MOST_K = 12;
 const TIMES_LISTED = 6;
+const EXPORTS = {
+  WebVTT: { format: "vtt" },
+  SRT: { format: "srt" },
+  chapters: { format: "vtt", chapters: true },
+  GraphML: { format: "graphml" },
+  JSON: { format: "json" },
+};
 const HINT = "Point at an underlined word to see where it came from. Click it to go there.";
 
 export async function videoView({ id, query }) {
@@ -61,11 +68,11 @@ export async function videoView({ id, query }) {
   });
 
   async function written(parameters, kind) {
-    const { text, citations } = await get(`${path}/caption`, { version, ...parameters });
+    const { text, citations, chapters } = await get(`${path}/caption`, { version, ...parameters });
     const letters = Array.from(text); // offsets count code points
     let done = 0;
     const upTo = (end) => letters.slice(done, (done = end)).join("");
-    const parts = citations.flatMap(({ start, end, entity }) => [
+    const cited = ({ start, end, entity }) => [
       upTo(start),
       // A line may break after a button, which would strand the full stop.
       h(
@@ -78,8 +85,18 @@ export async function videoView({ id, query }) {
         ),
         /[.,;]/.test(letters[end]) && upTo(end + 1),
       ),
-    ]);
-    return h("p", { class: kind }, parts, upTo(letters.length));
+    ];
+    const parts = text.split("\n\n").map((part, at) => {
+      if (at) done += 2;
+      const end = done + Array.from(part).length;
+      const own = citations.filter(({ start }) => start >= done && start < end);
+      const begins = chapters[at]?.start;
+      const time =
+        chapters.length > 1 &&
+        h("button", { class: "chapter", onclick: () => player.visit([begins]) }, clock(begins));
+      return h("p", { class: kind }, time, own.flatMap(cited), upTo(end));
+    });
+    return h("div", { class: `${kind}s` }, parts);
   }
 
   async function drawn(k) {
@@ -96,6 +113,10 @@ export async function videoView({ id, query }) {
     );
   }
 
+  const downloads = Object.entries(EXPORTS).flatMap(([label, options], at) => [
+    at ? " · " : " ",
+    h("a", { href: api(`${path}/export`, { version, ...options }), download: "" }, label),
+  ]);
   const [sentence, paragraph, graph, level] = [h("div"), h("div"), h("div"), h("output")];
   const all = Math.min(MOST_K, shown.entities.length) + 1;
   const slider = h("input", {
@@ -126,7 +147,12 @@ export async function videoView({ id, query }) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, h("div", { class: "panel" }, player.element), panel("Events", player.timeline)),
+      h(
+        "div",
+        {},
+        h("div", { class: "panel" }, player.element),
+        panel("Events", player.timeline, h("p", { class: "note" }, "Download", downloads)),
+      ),
       h(
         "div",
         {},

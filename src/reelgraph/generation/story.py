@@ -1,0 +1,64 @@
+"""Which events a chapter tells: the main ones, once each, in order."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from reelgraph.scene.subgraph import Episode
+from reelgraph.scene.words import stem
+
+MOST_EVENTS = 5
+_MINOR = 0.2
+"""An event is dropped if it matters less than this share of its chapter's main one."""
+_LESS_NEW = 0.5
+"""What is left of an event's worth for each told one that has its object or its verb."""
+_NEW_SUBJECT = 1.5
+
+_Action = tuple[int, str, int | None]
+
+
+def main_events(episodes: Sequence[Episode]) -> list[list[Episode]]:
+    """For each chapter in which something new happens. Episodes come in order of their start."""
+    told: set[_Action] = set()
+    chapters = []
+    for _, own in groupby(episodes, lambda episode: episode.chapter):
+        if chosen := _chosen([episode for episode in own if _action(episode) not in told]):
+            told |= {*map(_action, chosen)}
+            chapters.append(chosen)
+    return chapters
+
+
+def importance(start: float, end: float, confidence: float) -> float:
+    return math.sqrt(max(end - start, 0.01)) * (0.25 + confidence)
+
+
+def _chosen(episodes: Sequence[Episode]) -> list[Episode]:
+    firsts: dict[_Action, Episode] = {}
+    worth: dict[_Action, float] = {}
+    for each in episodes:
+        first = firsts.setdefault(key := _action(each), each)
+        if first is not each:
+            firsts[key] = replace(first, sightings=first.sightings + each.sightings)
+        worth[key] = math.hypot(
+            worth.get(key, 0), importance(each.start, each.end, each.confidence)
+        )
+    bar = _MINOR * max(worth.values(), default=0)
+    chosen: list[_Action] = []
+
+    def now_worth(key: _Action) -> float:
+        subject, verb, target = key
+        alike = sum(verb == v or (target is not None and target == t) for _, v, t in chosen)
+        new = all(subject != other for other, _, _ in chosen)
+        return worth[key] * (_NEW_SUBJECT if new else _LESS_NEW**alike)
+
+    while (
+        worth and len(chosen) < MOST_EVENTS and now_worth(best := max(worth, key=now_worth)) >= bar
+    ):
+        chosen.append(best)
+        del worth[best]
+    return [episode for key, episode in firsts.items() if key in chosen]
+
+
+def _action(episode: Episode) -> _Action:
+    return episode.subject, stem(episode.predicate.split()[0]), episode.object

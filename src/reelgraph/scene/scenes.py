@@ -1,0 +1,88 @@
+"""Identity over time. Shots that show one place are a scene, and only a scene's graphs merge."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from reelgraph.scene.consolidation import consolidate
+from reelgraph.scene.embedding import Vectors
+from reelgraph.scene.graph import Entity, Frame, MentionKey, Merge, Relation, VideoGraph
+
+_DISSOLVED = 0.6
+"""Neighbours whose pictures' cosine is lower are of two shots, though no sudden cut was seen."""
+_SAME_SOON, _SAME_LATER = 0.76, 0.84
+"""The cosine from which two pictures show one scene, if they are close in time and if not."""
+_SOON_SECONDS = 20
+
+
+def with_scenes(frames: Sequence[Frame], pictures: Vectors | None) -> list[Frame]:
+    """A shot is in the scene of the earlier frame that it is most like, or else begins one."""
+    shots = [0]
+    for at in range(1, len(frames)):
+        dissolved = pictures is not None and pictures[at - 1] @ pictures[at] < _DISSOLVED
+        shots.append(shots[-1] + bool(dissolved or frames[at].shot != frames[at - 1].shot))
+    if pictures is None:
+        return [replace(f, shot=shot, scene=shot) for f, shot in zip(frames, shots, strict=True)]
+
+    ends = np.array([frame.end for frame in frames])
+    placed: list[Frame] = []
+    scenes = 0
+    for shot, group in groupby(range(len(frames)), shots.__getitem__):
+        own, first = list(group), len(placed)
+        soon = frames[first].start - ends[:first] < _SOON_SECONDS
+        likeness = (pictures[:first] @ pictures[own].T).max(axis=1)
+        margins = likeness - np.where(soon, _SAME_SOON, _SAME_LATER)
+        scene = placed[margins.argmax()].scene if (margins >= 0).any() else scenes
+        scenes = max(scenes, scene + 1)
+        placed += [replace(frames[at], shot=shot, scene=scene) for at in own]
+    return placed
+
+
+def consolidate_scenes(
+    frames: Sequence[Frame], phrase_vectors: Mapping[str, Vectors], threshold: float
+) -> VideoGraph:
+    """Each scene's consolidated graph, side by side in one."""
+    scenes: dict[int, list[int]] = defaultdict(list)
+    for at, frame in enumerate(frames):
+        scenes[frame.scene].append(at)
+    entities: dict[MentionKey, Entity] = {}
+    edges: list[tuple[MentionKey, Relation, MentionKey]] = []
+    merges: list[Merge] = []
+    for own in scenes.values():
+        graph = consolidate([frames[at].graph for at in own], phrase_vectors, threshold)
+        keys = {k: k._replace(frame=own[k.frame]) for e in graph.entities for k in e.mentions}
+        firsts = [keys[entity.mentions[0]] for entity in graph.entities]
+        for first, entity in zip(firsts, graph.entities, strict=True):
+            mentions = tuple(keys[key] for key in entity.mentions)
+            weight = round(sum(frames[key.frame].weight for key in mentions), 2)
+            entities[first] = replace(entity, mentions=mentions, weight=weight)
+        edges += [(firsts[r.subject], r, firsts[r.object]) for r in graph.relations]
+        steps = merges[-1].step if merges else 0
+        merges += [
+            Merge(steps + m.step, m.similarity, keys[m.mention], keys[m.joined])
+            for m in graph.merges
+        ]
+    places = {key: at for at, key in enumerate(sorted(entities))}
+    return VideoGraph(
+        _with_namesakes([entities[key] for key in places], frames),
+        tuple(sorted(replace(r, subject=places[s], object=places[o]) for s, r, o in edges)),
+        tuple(merges),
+    )
+
+
+def _with_namesakes(entities: Sequence[Entity], frames: Sequence[Frame]) -> tuple[Entity, ...]:
+    """Each scene's main "man" goes with the other scenes' main ones, its second with theirs."""
+    met: Counter[tuple[int, str]] = Counter()
+    roles = {}
+    for at in sorted(range(len(entities)), key=lambda at: -entities[at].weight):
+        key = frames[entities[at].mentions[0].frame].scene, entities[at].name
+        roles[at] = entities[at].name, met[key]
+        met[key] += 1
+    firsts: dict[tuple[str, int], int] = {}
+    return tuple(
+        replace(entity, namesake=firsts.setdefault(roles[at], at))
+        for at, entity in enumerate(entities)
+    )

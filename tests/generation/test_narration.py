@@ -1,0 +1,59 @@
+import pytest
+
+from reelgraph.generation.narration import Line, is_faithful, narrate
+from reelgraph.generation.story import MOST_EVENTS, main_events
+from reelgraph.scene.subgraph import Episode
+
+DOOR = Line("then", "[the man] is opening a door", "and", "[the man] is closing [the door]")
+
+
+def test_the_narrator_links_clauses_and_keeps_rare_words(shared_library):
+    lines = [
+        DOOR,
+        Line("", "[the woman] is tuning a harpsichord"),
+        Line("meanwhile", "two dogs are running on a beach"),
+    ]
+    assert narrate(lines, shared_library._models.narrator) == [
+        "Then he opens a door and closes it.",
+        "She tunes a harpsichord.",
+        "Meanwhile, two dogs run on a beach.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Then he opens a red door and closes it.",
+        "Then he opens a door.",
+        "Then she opens a door and closes it.",
+        "Then [he] opens a door and closes it.",
+    ],
+)
+def test_a_sentence_that_adds_drops_or_guesses_is_refused(sentence):
+    assert is_faithful("Then he opens a door and closes it.", DOOR)
+    assert not is_faithful(sentence, DOOR)
+
+
+def episode(start, end, predicate, target=None, chapter=0, confidence=0.8):
+    return Episode(start, end, confidence, 0, target, predicate, chapter, ())
+
+
+def told(*episodes):
+    return [[each.predicate for each in own] for own in main_events(episodes)]
+
+
+def test_an_action_is_told_once_and_a_minor_one_not_at_all():
+    assert told(
+        episode(0, 30, "ride", 1),
+        episode(30, 30.2, "blink", confidence=0.1),
+        episode(31, 40, "feed", 1),
+        episode(40, 50, "ride", 1),
+        episode(50, 60, "ride", 1, chapter=1),
+        episode(60, 70, "wave", chapter=2),
+    ) == [["ride", "feed"], ["wave"]]
+
+
+def test_a_crowded_chapter_keeps_its_longest_events_in_order():
+    verbs = "run jump sit eat read sing cook swim".split()
+    episodes = [episode(10 * at, 10 * at + 2 + at, verb) for at, verb in enumerate(verbs)]
+    assert told(*episodes) == [verbs[-MOST_EVENTS:]]
