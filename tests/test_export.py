@@ -65,7 +65,7 @@ def test_graphml_and_json_hold_the_graph_and_its_evidence(library, import_captio
 
 
 def test_a_video_with_no_events_exports_no_cues(library, import_captions):
-    import_captions("void", "")
+    import_captions("void", "...")
     assert library.export("void", "vtt", chapters=True) == library.export("void", "vtt")
     assert (library.export("void", "vtt"), library.export("void", "srt")) == ("WEBVTT\n\n", "")
     with pytest.raises(SettingsError, match="choose vtt, srt, graphml or json"):

@@ -116,7 +116,7 @@ def test_what_stays_on_screen_outranks_what_is_sampled_more(mocked, server, tmp_
 
     clip = write_clip(tmp_path / "a.mkv", range(60), draw=draw)
     server.script = [chat("A cat is on a couch.")]
-    assert mocked.caption(clip, top_k=1).text == "A cat is on a couch."
+    assert [cited.name for cited in mocked.caption(clip, top_k=1).citations] == ["cat", "couch"]
     assert len(server.requests) > 2
 
 

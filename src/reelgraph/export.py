@@ -76,9 +76,9 @@ def _graphml(contents: Contents, audits: Sequence[Audit], events: Sequence[Event
 
     graph = networkx.MultiDiGraph(name=_plain(contents.name), video=contents.video)
 
-    def node(kind: str, label: str, id: str, **fields: object) -> None:
+    def node(kind: str, label: str, fields: dict[str, object]) -> None:
         given = {key: _plain(value) for key, value in fields.items() if value is not None}
-        graph.add_node(id, kind=kind, label=_plain(label), **given)
+        graph.add_node(given.pop("id"), kind=kind, label=_plain(label), **given)
 
     def edge(kind: str, source: str, target: str, **fields: object) -> None:
         given = {key: _plain(value) for key, value in ({"label": kind} | fields).items()}
@@ -87,16 +87,16 @@ def _graphml(contents: Contents, audits: Sequence[Audit], events: Sequence[Event
     numbers = count()
     frames = {frame.time: frame.id for frame in contents.frames}
     for entity in contents.entities:
-        node("entity", entity.name, **vars(entity) | {"attributes": ", ".join(entity.attributes)})
+        node("entity", entity.name, vars(entity) | {"attributes": ", ".join(entity.attributes)})
     for frame in contents.frames:
-        node("frame", frame.caption, **vars(frame) | {"thumbnail": None})
+        node("frame", frame.caption, vars(frame) | {"thumbnail": None})
     for r in contents.relations:
         edge("relation", r.subject, r.object, label=r.predicate, support=r.support)
     for audit in audits:
         for seen in audit.frames:
             edge("seen_in", audit.entity, seen.mention_id.rpartition("-")[0])
     for event in events:
-        node("event", event.sentence, **vars(event) | {"entities": None, "times": None})
+        node("event", event.sentence, vars(event) | {"entities": None, "times": None})
         for role, entity_id in zip(("subject", "object"), event.entities, strict=False):
             edge(role, event.id, entity_id)
         for time in event.times:

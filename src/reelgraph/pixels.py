@@ -51,7 +51,7 @@ def confidences(graph: VideoGraph, pictures: Vectors, encoder: ImageEncoder) -> 
 
 
 def chances(cosines: Vectors) -> Vectors:
-    return np.reciprocal(1 + np.exp(_SLOPE * (_EVEN_ODDS - cosines)))
+    return np.asarray(1 / (1 + np.exp(_SLOPE * (_EVEN_ODDS - cosines))))
 
 
 def fits(sentences: Sequence[str], pictures: Vectors, encoder: ImageEncoder) -> list[float]:

@@ -51,7 +51,8 @@ class Survey:
             if at % 20 == 0:
                 progress(label, at, count)
             if not self.times or time > self.times[-1]:
-                self._looks[len(self.times)] = picture.resize((_GRID, _GRID), Resampling.BOX)
+                look = picture.resize((_GRID, _GRID), Resampling.BOX)
+                self._looks[len(self.times)] = np.asarray(look)
                 self._blank.append(is_blank(picture))
                 self.times.append(time)
         progress(label, count, count)

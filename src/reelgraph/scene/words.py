@@ -21,6 +21,8 @@ _SAME = {
     "wolves": "wolf", "lying": "lay", "lie": "lay", "held": "hold", "gray": "grey",
     "wooden": "wood", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
 }  # fmt: skip
+_INFLECTED = re.compile(r"(?=\w{4})(\w*[aeiouy]\w*?)(ing|(?<!e)ed)")
+"""Not "swing", "shed" or "feed", whose endings are their own."""
 _LOST_ITS_E = re.compile(
     r"(^[^aeiou]*[aeiou][^aeiouwxy]|[^aeiou](at|[aiu][rk]|[ia][dbnpm])"
     r"|[^aeiourlw]l|[cvzu]|[^ng]g|chang|[^s]s)$"
@@ -30,15 +32,16 @@ _LOST_ITS_E = re.compile(
 @lru_cache(maxsize=50_000)
 def singular(word: str) -> str:
     """A key that a noun shares with its plural."""
-    word = _SAME.get(word := word.lower(), word)
-    return re.sub(r"(?<=\w\w)(ie|y)$", "i", re.sub(r"(?<=ss|sh|ch|.x|.o|us)e$", "", _no_s(word)))
+    return _one_ending(_no_s(_SAME.get(word := word.lower(), word)))
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A key that a word shares with its plural and its -ing and -ed forms."""
-    root = re.sub(r"(?<=\w\w)(ing|ed)$", "", _no_s(_SAME.get(word := word.lower(), word)))
-    return re.sub(r"(\w)\1$", r"\1", singular(root).removesuffix("e"))
+    root = _no_s(_SAME.get(word := word.lower(), word))
+    if inflected := _INFLECTED.fullmatch(root):
+        root = re.sub(r"(?<=^[^aeiou])y$", "ie", inflected[1])
+    return re.sub(r"(\w)\1$", r"\1", _one_ending(_SAME.get(root, root)).removesuffix("e"))
 
 
 def lemma(verb: str) -> str:
@@ -78,6 +81,10 @@ def unsupported(sentence: str, facts: str) -> list[str]:
         else:
             missing.append(word)
     return missing
+
+
+def _one_ending(word: str) -> str:
+    return re.sub(r"(?<=\w\w)(ie|y)$", "i", re.sub(r"(?<=ss|sh|ch|.x|.o|us)e$", "", word))
 
 
 def _no_s(word: str) -> str:
