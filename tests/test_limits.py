@@ -8,6 +8,7 @@ import pytest
 
 from reelgraph.ingest.sampling import sample
 from reelgraph.ingest.video import VideoFile
+from reelgraph.settings import Settings
 from tests.clips import clock, write_clip
 
 _CAPPED = """
@@ -79,5 +80,6 @@ def test_a_huge_result_is_cut():
 
 def test_8k_and_twelve_hours_are_within_the_limits(tmp_path):
     large = VideoFile(still(tmp_path / "8k.avi", 8192, 4320))
-    assert (large.width, large.height, len(sample(large, None))) == (8192, 4320, 1)
-    assert [f.time for f in sample(VideoFile(slides(tmp_path / "long.mkv", 12)), 2)] == [0, 21_600]
+    assert (large.width, large.height, len(sample(large, Settings()))) == (8192, 4320, 1)
+    long = VideoFile(slides(tmp_path / "long.mkv", 12))
+    assert [f.time for f in sample(long, Settings(frames=2))] == [0, 21_600]

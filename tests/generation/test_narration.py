@@ -15,8 +15,8 @@ def test_the_narrator_links_clauses_and_keeps_rare_words(shared_library):
     ]
     assert narrate(lines, shared_library._models.narrator) == [
         "Then he opens a door and closes it.",
-        "She tunes a harpsichord.",
-        "Meanwhile, two dogs run on a beach.",
+        "She is tuning a harpsichord.",
+        "Meanwhile, two dogs are running on a beach.",
     ]
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from reelgraph import DatabaseError
-from reelgraph.graphstore import captions, reads, writes
-from reelgraph.scene.consolidation import consolidate
+from reelgraph.graphstore import captions, reads, schema, writes
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import Frame
+from reelgraph.scene.scenes import consolidate_scenes
 from training.subgraphs import top_subgraph
 
 VIDEO = writes.NewVideo("abc", "v", 4.0)
@@ -26,7 +26,7 @@ GRAPHS = [
 ]
 VECTORS = dict(zip(phrases(GRAPHS), np.eye(99), strict=False))
 FRAMES = [Frame(t, t, t + 1, f"frame {t}", None, graph) for t, graph in enumerate(GRAPHS)]
-VERSION = writes.NewVersion(FRAMES, consolidate(GRAPHS, VECTORS, 0.75), {"n": 0})
+VERSION = writes.NewVersion(FRAMES, consolidate_scenes(FRAMES, VECTORS, 0.75), {"n": 0})
 
 
 def test_frame_graphs_and_the_merge_tree_come_back_as_stored(database, home):
@@ -56,6 +56,18 @@ def test_racing_writers_store_each_recipe_once(database):
     with ThreadPoolExecutor(6) as pool:
         outcomes = list(pool.map(store, range(6)))
     assert sorted(number for number, new in outcomes if new) == [1, 2]
+
+
+def test_racing_migrations_all_succeed(database):
+    indexes = "SHOW INDEXES YIELD name, type WHERE type IN ['VECTOR', 'FULLTEXT'] RETURN name"
+    before = database.read(indexes)
+    for _ in range(3):
+        for index in before:
+            database.write(f"DROP INDEX {index['name']}")
+        database.write("MATCH (r:Reelgraph) SET r.format = 0, r.migrations = []")
+        with ThreadPoolExecutor(4) as pool:
+            assert len({*pool.map(schema.migrate, [database] * 4)}) == 1
+        assert database.read(indexes) == before
 
 
 def test_top_k_is_the_most_merged_entities_with_their_best_relations(database):

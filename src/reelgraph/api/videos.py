@@ -91,7 +91,14 @@ def events(served: Served, video: VideoId, version: Version = None) -> list[resu
 @router.get(
     "/videos/{id}/export",
     response_class=Response,
-    responses={200: {"content": {kind: {"schema": {}} for kind in _EXPORTS.values()}}},
+    responses={
+        200: {
+            "content": {
+                kind: {"schema": {"type": "object" if name == "json" else "string"}}
+                for name, kind in _EXPORTS.items()
+            }
+        }
+    },
 )
 def export(
     served: Served,

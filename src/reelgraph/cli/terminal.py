@@ -67,6 +67,7 @@ def library(context: typer.Context, **settings: Any) -> Iterator[Library]:
 def messages() -> Iterator[None]:
     logger, handler = logging.getLogger("reelgraph"), _Messages()
     logger.setLevel(logging.INFO)
+    logging.getLogger("neo4j").setLevel(logging.ERROR)  # it warns of each retry, at length
     logger.addHandler(handler)
     try:
         yield

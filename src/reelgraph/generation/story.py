@@ -44,6 +44,7 @@ def _chosen(episodes: Sequence[Episode]) -> list[Episode]:
             worth.get(key, 0), importance(each.start, each.end, each.confidence)
         )
     bar = _MINOR * max(worth.values(), default=0)
+    worth = {key: value for key, value in worth.items() if value >= bar}
     chosen: list[_Action] = []
 
     def now_worth(key: _Action) -> float:
@@ -52,10 +53,8 @@ def _chosen(episodes: Sequence[Episode]) -> list[Episode]:
         new = all(subject != other for other, _, _ in chosen)
         return worth[key] * (_NEW_SUBJECT if new else _LESS_NEW**alike)
 
-    while (
-        worth and len(chosen) < MOST_EVENTS and now_worth(best := max(worth, key=now_worth)) >= bar
-    ):
-        chosen.append(best)
+    while worth and len(chosen) < MOST_EVENTS:
+        chosen.append(best := max(worth, key=now_worth))
         del worth[best]
     return [episode for key, episode in firsts.items() if key in chosen]
 

@@ -76,6 +76,15 @@ def migrate(database: "Database") -> str:
         )
     for number, migration in enumerate(MIGRATIONS[found:], found + 1):
         for statement in migration.statements:
-            database.write(statement)
+            _apply(database, statement)
         database.write(_RECORD, format=number, name=migration.name)
     return str((state or database.read(_STATE))[0]["id"])
+
+
+def _apply(database: "Database", statement: str) -> None:
+    try:
+        database.write(statement)
+    except DatabaseError as error:
+        if not str(getattr(error.__cause__, "code", "")).endswith("AlreadyExists"):
+            raise
+        database.write(statement)  # IF NOT EXISTS misses what another run makes meanwhile
