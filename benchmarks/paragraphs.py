@@ -45,8 +45,8 @@ def main() -> None:
         decoder, narrator = bench.models.decoder, bench.models.narrator
         _ask_ahead(stories, decoder, narrator)
         rows = {
-            _STRUNG: [". ".join(own) for own in actions],
-            "The same, as captions": [". ".join(map(as_caption, own)) for own in actions],
+            _STRUNG: [". ".join(map(as_sentence, own)) for own in actions],
+            "Their bare labels": [". ".join(own) for own in actions],
             "Reelgraph": [write_paragraph(*story, decoder, narrator).text for story in stories],
             "No narrator": [write_paragraph(*story, decoder, _Silent()).text for story in stories],
         }
@@ -58,9 +58,13 @@ def main() -> None:
     print_scores(rows, [video["references"] for video in videos], [_STRUNG, "Reelgraph"])
 
 
+def as_sentence(action: str) -> str:
+    return "a person is " + action.lower().removeprefix("someone is ")
+
+
 def as_caption(action: str) -> str:
     """From "Holding a phone/camera", "a person is holding a phone"."""
-    return "a person is " + re.sub(r"^someone is |/\w+", "", action.lower())
+    return re.sub(r"/\w+", "", as_sentence(action))
 
 
 def episodes(

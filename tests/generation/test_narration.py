@@ -1,6 +1,6 @@
 import pytest
 
-from reelgraph.generation.narration import Line, is_faithful, narrate
+from reelgraph.generation.narration import Line, is_faithful, narrate, respelt
 from reelgraph.generation.story import MOST_EVENTS, main_events
 from reelgraph.scene.subgraph import Episode
 
@@ -32,6 +32,13 @@ def test_the_narrator_links_clauses_and_keeps_rare_words(shared_library):
 def test_a_sentence_that_adds_drops_or_guesses_is_refused(sentence):
     assert is_faithful("Then he opens a door and closes it.", DOOR)
     assert not is_faithful(sentence, DOOR)
+
+
+def test_a_verb_that_the_narrator_inflected_is_spelt_as_english_does():
+    line = Line("then", "[the man] is tidying a dslr mtl", "and", "[the man] is juggling")
+    wrong = "Then he tidys a dslr mtl and juggls, washs, plays, crawls or wav."
+    right = "Then he tidies a dslr mtl and juggles, washes, plays, crawls or wave."
+    assert respelt(wrong, line) == right
 
 
 def episode(start, end, predicate, target=None, chapter=0, confidence=0.8):

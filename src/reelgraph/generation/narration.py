@@ -17,6 +17,11 @@ _MAX_TOKENS = 64
 _BATCH_SIZE = 32
 _MARKED = re.compile(r"\[(.*?)\]")
 _SEXES = {"he": "male", "him": "male", "she": "female"}
+_ENDINGS = (
+    (r"([^aeiou])ys$", r"\1ies"),
+    (r"(ss|sh|tch|x|z)s$", r"\1es"),
+    (r"([^aeiouylrw]l|v)(s?)$", r"\1e\2"),
+)
 _PRONOUN = re.compile(r"(?:\w+,? )?(he|she|they|it)\b", re.IGNORECASE)
 
 
@@ -50,7 +55,7 @@ def narrate(lines: Sequence[Line], narrator: TextModel) -> list[str]:
             answers = narrator.generate([*map(str, batch)], _MAX_TOKENS, beams)
             for line, tried in zip(batch, answers, strict=True):
                 if faithful := [text for text in tried if is_faithful(text, line)]:
-                    told[line] = " ".join(faithful[0].split())
+                    told[line] = respelt(" ".join(faithful[0].split()), line)
                 else:
                     unfaithful.append(line)
         left = unfaithful
@@ -68,6 +73,19 @@ def is_faithful(sentence: str, line: Line) -> bool:
         and not unsupported(_MARKED.sub("", given), sentence)
         and all(_SEXES[word] in sexes for word in new & _SEXES.keys())
     )
+
+
+def respelt(sentence: str, line: Line) -> str:
+    """The narrator inflects a rare verb by cutting off its -ing: "snuggl", "tidys"."""
+    given = {*WORD.findall(str(line).lower())}
+
+    def mended(found: re.Match[str]) -> str:
+        word = found[0]
+        for wrong, right in _ENDINGS if word.lower() not in given else ():
+            word = re.sub(wrong, right, word)
+        return word
+
+    return WORD.sub(mended, sentence)
 
 
 def subject_pronoun(sentence: str, line: Line) -> tuple[int, int] | None:
