@@ -10,6 +10,8 @@ from reelgraph.scene.subgraph import Node, Sighting
 from reelgraph.scene.words import WORD, is_action, is_plural
 
 MOST_FACTS = 5
+_VOWEL_SOUND = re.compile(r"(?!eu|ewe|one\b)[aeio]|u[^aeiou]{2}|un[^i]|hour|hon[eo][sru]|8|1[18]\b")
+"""As of "umbrella" and "hourglass", and not of "uniform" or "european"."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,7 @@ def linearise(brief: Brief) -> str:
 
 def with_article(wording: str) -> str:
     """With "a" or "an" as the word after it now needs."""
-    return re.sub(r"^an? (?=(.))", lambda found: "an " if found[1] in "aeio" else "a ", wording)
+    return re.sub(r"^an? (?=(.*))", lambda w: "an " if _VOWEL_SOUND.match(w[1]) else "a ", wording)
 
 
 def _wording(mention: Mention, name: str) -> str:
