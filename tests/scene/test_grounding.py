@@ -44,6 +44,7 @@ def test_a_relation_may_be_worded_from_its_object():
         ),
         ("a kestrel on a pole", "(kettle, on, pole)", [("kestrel", "on", "pole")]),
         ("a man on a cell phone", "(man, on, cellphone)", [("man", "on", "cellphone")]),
+        ("a man looking at himself", "(man, look at, himself)", []),
         ("a dog near a car", "(dog, near, car) (car, by, car:1)", [("dog", "near", "car")]),
     ],
 )
@@ -62,6 +63,8 @@ def test_a_verb_with_no_object_is_kept():
         ("a girl is walking in a forest, and a man is watching her", "man"),
         ("a girl is smiling while a man in a hat is watching her", "man"),
         ("a girl in a hat and a coat is watching her", "girl"),
+        ("a girl is reading, with a man in a suit watching her", "man"),
+        ("a girl next to a dog on a couch watching her", "dog"),
     ],
 )
 def test_a_last_verb_goes_to_the_subject_of_its_own_clause(sentence, subject):

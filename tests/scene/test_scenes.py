@@ -45,6 +45,13 @@ def test_a_likeness_that_joins_near_shots_does_not_join_far_ones():
     assert men([near, replace(far, start=600, time=600, end=601)], pictures) == [[0], [1]]
 
 
+def test_a_film_with_one_look_throughout_is_not_one_scene():
+    places = [0, 1, 0, 2, 3, 4, 5, 6]
+    graded = unit(np.eye(9)[places] * 0.22**0.5 + np.eye(9)[8] * 0.78**0.5)
+    frames = with_scenes(lettered("|".join("w" * len(places)), 10), graded)
+    assert [frame.scene for frame in frames] == places
+
+
 def test_the_men_of_two_scenes_are_namesakes():
     graph = consolidate_scenes(with_scenes(lettered("r|t|w"), None), VECTORS, 0.7)
     assert [(e.name, e.namesake) for e in graph.entities] == [

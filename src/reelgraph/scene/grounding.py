@@ -9,13 +9,14 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
-from reelgraph.scene.phrases import AUXILIARIES, JOINERS, Phrase, split_phrases
+from reelgraph.scene.phrases import AUXILIARIES, JOINERS, PRONOUNS, Phrase, split_phrases
 from reelgraph.scene.words import WORD, is_function_word, lemma, singular, stem
 
 _RESPELT = 0.75
 """How alike two spellings of one name are at least: "blond" and "blonde"."""
 _GRAMMAR = AUXILIARIES | JOINERS | {"there"}
 _LISTING = (["and"], ["or"], [","], [",", "and"])
+_PLACING = (["in"], ["on"], ["at"], ["wearing"])
 
 
 def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
@@ -27,6 +28,7 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     bound = _bind(phrases, parsed.mentions, said)
     # The parser sometimes doubles a mention, which only "each other" and the like can mean.
     named = set() if "other" in sentence else {parsed.mentions[at].name for at in bound if at >= 0}
+    named |= PRONOUNS
     rest = [at for at, m in enumerate(parsed.mentions) if at not in bound and m.name not in named]
     known = {stem(word) for word in WORD.findall(" ".join(_texts(parsed)))}
     mentions = [
@@ -166,4 +168,9 @@ def _remarked_on(link: list[str], phrases: list[Phrase], mentions: list[Mention]
     for at, mention in enumerate(mentions):
         if said & {stem(attribute) for attribute in mention.attributes}:
             return at
-    return 0 if link[0] in _GRAMMAR - {"that", "which"} else len(mentions) - 1
+    if link[0] in _GRAMMAR - {"that", "which"}:
+        return 0
+    at = len(mentions) - 1
+    while at and link[0].endswith("ing") and phrases[at].link in _PLACING:
+        at -= 1  # "a man in a suit standing"
+    return at

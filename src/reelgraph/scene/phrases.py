@@ -34,12 +34,13 @@ DETERMINERS = frozenset(
 )
 AUXILIARIES = frozenset("is are was were".split())
 JOINERS = frozenset("and while that who which as but or then , ; :".split())
+PRONOUNS = frozenset("it them him he she they you i we itself himself herself themselves".split())
 _LINK_WORDS = (
     AUXILIARIES
     | JOINERS
+    | PRONOUNS
     | frozenset(
-        """be being been has have had can will not it there them him he she they you i we itself
-        himself herself themselves it's
+        """be being been has have had can will not there it's
         of on in at to by for from with without into onto up down out
         off over under underneath beneath below above behind beside besides between among near next
         around across along alongside through throughout against inside outside toward towards past

@@ -15,7 +15,9 @@ _DISSOLVED = 0.6
 """Neighbours whose pictures' cosine is lower are of two shots, though no sudden cut was seen."""
 _SAME_SOON, _SAME_LATER = 0.76, 0.84
 """The cosine from which two pictures show one scene, if they are close in time and if not."""
-_SOON_SECONDS = 20
+_SOON_SECONDS, _UNRELATED_SECONDS = 20, 30
+_ABOVE_THE_LOOK = 0.08
+_LOOK_FRAMES = 100
 
 
 def with_scenes(frames: Sequence[Frame], pictures: Vectors | None) -> list[Frame]:
@@ -29,16 +31,24 @@ def with_scenes(frames: Sequence[Frame], pictures: Vectors | None) -> list[Frame
 
     ends = np.array([frame.end for frame in frames])
     placed: list[Frame] = []
-    scenes = 0
+    scenes, same_soon = 0, _bar_for_near_shots(ends, pictures)
     for shot, group in groupby(range(len(frames)), shots.__getitem__):
         own, first = list(group), len(placed)
         soon = frames[first].start - ends[:first] < _SOON_SECONDS
         likeness = (pictures[:first] @ pictures[own].T).max(axis=1)
-        margins = likeness - np.where(soon, _SAME_SOON, _SAME_LATER)
+        margins = likeness - np.where(soon, same_soon, _SAME_LATER)
         scene = placed[margins.argmax()].scene if (margins >= 0).any() else scenes
         scenes = max(scenes, scene + 1)
         placed += [replace(frames[at], shot=shot, scene=scene) for at in own]
     return placed
+
+
+def _bar_for_near_shots(ends: Vectors, pictures: Vectors) -> float:
+    """All of a film may have one look, which its far-apart frames show. A scene is more alike."""
+    some = slice(None, None, 1 + len(ends) // _LOOK_FRAMES)
+    apart = ends[some, None] - ends[some] > _UNRELATED_SECONDS
+    look = float(np.median((pictures[some] @ pictures[some].T)[apart])) if apart.any() else 0
+    return min(max(_SAME_SOON, look + _ABOVE_THE_LOOK), _SAME_LATER)
 
 
 def consolidate_scenes(
