@@ -81,6 +81,16 @@ def test_an_article_follows_the_sound_of_the_next_word(right):
     assert with_article(f"a {noun}") == with_article(f"an {noun}") == right
 
 
+def test_a_sentence_is_chosen_before_a_fragment_that_fits_as_well(models, subgraph):
+    text, _ = write_sentence(subgraph("a cat on a couch", "a dog chasing a ball"), models.decoder)
+    assert text == "A dog is chasing a ball."
+
+
+def test_a_baby_is_never_told_as_a_man(subgraph):
+    both = subgraph("a man is walking", "a man is talking", "a bird is feeding her baby")
+    assert {"man", "baby"} <= {node.name for node in both.nodes}
+
+
 @pytest.mark.parametrize("seen", ["guitar", "violin"])
 def test_the_pixels_settle_what_the_frames_dispute(models, subgraph, seen):
     disputed = subgraph("a man is playing a guitar", "a man is playing a violin")

@@ -1,6 +1,7 @@
 """One sentence about a subgraph: the decoder's candidates, judged by the frames."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from reelgraph.generation.decoding import decode, departure
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Span, Subgraph
-from reelgraph.scene.words import WORD
+from reelgraph.scene.words import WORD, stem
 
 PixelCheck = Callable[[Sequence[str]], Sequence[float]]
 """Each sentence's cosine with the video's frames."""
@@ -19,6 +20,8 @@ PixelCheck = Callable[[Sequence[str]], Sequence[float]]
 _FOCUSED_BRIEFS = 3
 _PIXEL_WEIGHT = 6.0
 _CONFIDENCE_WEIGHT = 0.25
+_VERBLESS = 0.7
+"""What is left of the merit of a fragment, such as "A person in a room with a wall"."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,12 @@ class Candidate:
     agreement: float
     confidence: float
     """The mean of its entities'."""
+
+    @property
+    def has_verb(self) -> bool:
+        verbs = {stem(fact.wording.split()[0]) for fact in self.brief.facts if fact.is_action}
+        told = verbs.intersection(map(stem, WORD.findall(self.text)))
+        return bool(told or re.search(r"\b(is|are) \w+(ing|ed)\b", self.text))
 
 
 def write_sentence(
@@ -62,7 +71,7 @@ def choose(found: Sequence[Candidate], pixels: PixelCheck | None) -> Candidate:
 
     def merit(at: int) -> float:
         seen = _PIXEL_WEIGHT * fits[at] + _CONFIDENCE_WEIGHT * found[at].confidence if fits else 0
-        return found[at].agreement * math.exp(seen)
+        return found[at].agreement * math.exp(seen) * (1 if found[at].has_verb else _VERBLESS)
 
     return found[max(range(len(found)), key=merit)]
 

@@ -12,6 +12,11 @@ VAGUE = frozenset("person people someone somebody individual".split())
 _MALE = frozenset("man boy guy gentleman male father husband groom businessman".split())
 _FEMALE = frozenset("woman girl lady female mother wife bride businesswoman".split())
 _SEXES = {"male": {*map(singular, _MALE)}, "female": {*map(singular, _FEMALE)}}
+_AGES = {
+    "young": {*map(singular, ("baby", "toddler", "child", "kid"))},
+    "grown": {*map(singular, ("man", "woman", "adult", "father", "mother"))},
+}
+"""Neither has "boy" or "girl", since captioners say them of adults too."""
 _PEOPLE = frozenset(
     singular(word)
     for word in """person people someone somebody individual adult
@@ -38,7 +43,8 @@ def sex_of(name: str) -> str | None:
 def traits(mention: Mention) -> frozenset[Trait]:
     head = singular(mention.name.split()[-1])
     sexes = [(sex,)] if (sex := sex_of(mention.name)) else []
-    return frozenset([*sexes, *((head, a) for a in mention.attributes if a in COLOURS)])
+    ages = [(age,) for age, words in _AGES.items() if head in words]
+    return frozenset([*sexes, *ages, *((head, a) for a in mention.attributes if a in COLOURS)])
 
 
 def are_unlike(one: Mention, other: Mention) -> bool:
@@ -52,7 +58,9 @@ def rival_traits(frames: Iterable[SceneGraph]) -> set[tuple[Trait, Trait]]:
     A captioner calls one car now white and now silver. So colours tell two things apart only once
     a frame has shown both: a red car beside a blue car.
     """
-    rivals: set[tuple[Trait, Trait]] = set(permutations([(sex,) for sex in _SEXES], 2))
+    rivals: set[tuple[Trait, Trait]] = {
+        ((one,), (other,)) for kinds in (_SEXES, _AGES) for one, other in permutations(kinds, 2)
+    }
     for frame in frames:
         for one, other in permutations(filter(None, map(traits, frame.mentions)), 2):
             rivals |= {(a, b) for a, b in product(one - other, other - one) if a[0] == b[0]}
