@@ -1,7 +1,8 @@
 """Time the merging of 500 frames and of 5,000: `python -m benchmarks.consolidation FILE WORK`.
 
 The frames are the captions of FILE's videos, over and over: each video a scene, or all of them
-one scene, which is the worst case since its graph never stops growing.
+one scene, which is the worst case since its graph never stops growing. The small time is the mean
+over all ten parts of the large job, so that both meet the garbage collector's rare long pauses.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from reelgraph.scene.embedding import Vectors, phrases
 from reelgraph.scene.graph import Frame
 from reelgraph.scene.scenes import consolidate_scenes
 
-_FEW, _MANY, _RUNS = 500, 5000, 3
+_FEW, _MANY, _RUNS = 500, 5000, 5
 
 
 def main() -> None:
@@ -42,15 +43,18 @@ def main() -> None:
         "A scene for each video": frames,
         "One scene": [replace(frame, scene=0) for frame in frames],
     }.items():
-        runs = [[seconds(own[:n], vectors, threshold) for n in (_FEW, _MANY)] for _ in range(_RUNS)]
+        runs = [[seconds(own, n, vectors, threshold) for n in (_FEW, _MANY)] for _ in range(_RUNS)]
         few, many = map(statistics.median, zip(*runs, strict=True))
         print(f"{name}: {_FEW} frames in {few:.2f} s, {_MANY} in {many:.2f} s, {many / few:.1f}x")
 
 
-def seconds(frames: Sequence[Frame], vectors: Mapping[str, Vectors], threshold: float) -> float:
+def seconds(
+    frames: Sequence[Frame], size: int, vectors: Mapping[str, Vectors], threshold: float
+) -> float:
     started = time.perf_counter()
-    consolidate_scenes(frames, vectors, threshold)
-    return time.perf_counter() - started
+    for at in range(0, len(frames), size):
+        consolidate_scenes(frames[at : at + size], vectors, threshold)
+    return (time.perf_counter() - started) * size / len(frames)
 
 
 if __name__ == "__main__":
