@@ -13,7 +13,7 @@ from reelgraph.generation.narration import Line, narrate, subject_pronoun
 from reelgraph.generation.story import main_events
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Episode, Node, Span, Subgraph
-from reelgraph.scene.words import WORD, stem
+from reelgraph.scene.words import WORD, verb_stem
 
 _JOINED_WORDS = 20
 """Two clauses make one sentence if they have no more words than this."""
@@ -165,7 +165,7 @@ def _citations(
 def _key(brief: Brief, fact: Fact) -> _Key:
     """The same for "wearing" and "in" a hat, and for "sitting on" and "sits on" a chair."""
     first, second = brief.nodes_of(fact)
-    verb = stem(fact.wording.split()[0]) if fact.is_action or second is None else "is"
+    verb = verb_stem(fact.wording) if fact.is_action or second is None else "is"
     return first, verb, second
 
 

@@ -12,7 +12,7 @@ from reelgraph.generation.decoding import decode, departure
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Span, Subgraph
-from reelgraph.scene.words import WORD, stem
+from reelgraph.scene.words import WORD, stem, verb_stem
 
 PixelCheck = Callable[[Sequence[str]], Sequence[float]]
 """Each sentence's cosine with the video's frames."""
@@ -34,7 +34,7 @@ class Candidate:
 
     @property
     def has_verb(self) -> bool:
-        verbs = {stem(fact.wording.split()[0]) for fact in self.brief.facts if fact.is_action}
+        verbs = {verb_stem(fact.wording) for fact in self.brief.facts if fact.is_action}
         told = verbs.intersection(map(stem, WORD.findall(self.text)))
         return bool(told or re.search(r"\b(is|are) \w+(ing|ed)\b", self.text))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from reelgraph.scene.subgraph import Episode
-from reelgraph.scene.words import stem
+from reelgraph.scene.words import verb_stem
 
 MOST_EVENTS = 5
 _MINOR = 0.2
@@ -60,4 +60,4 @@ def _chosen(episodes: Sequence[Episode]) -> list[Episode]:
 
 
 def _action(episode: Episode) -> _Action:
-    return episode.subject, stem(episode.predicate.split()[0]), episode.object
+    return episode.subject, verb_stem(episode.predicate), episode.object

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, VideoGraph
-from reelgraph.scene.words import is_action, lemma, stem
+from reelgraph.scene.words import is_action, lemma, verb_stem
 
 _LONGEST_LAPSE = 2
 """A span may bridge this many frames in a row that show its subject but do not state its action."""
@@ -37,7 +37,7 @@ def find_events(frames: Sequence[Frame], graph: VideoGraph) -> tuple[Event, ...]
             ends = [None if m is None else owners[MentionKey(at, m)] for m in (subject, target)]
             statement = _Statement(at, owners[MentionKey(at, subject)], predicate, ends[1])
             stay = stays[MentionKey(at, subject)]
-            actions[stay, stem(predicate.split()[0]), *ends].setdefault(at, statement)
+            actions[stay, verb_stem(predicate), *ends].setdefault(at, statement)
 
     events = []
     for stating in actions.values():

@@ -28,8 +28,8 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     bound = _bind(phrases, parsed.mentions, said)
     # The parser sometimes doubles a mention, which only "each other" and the like can mean.
     named = set() if "other" in sentence else {parsed.mentions[at].name for at in bound if at >= 0}
-    named |= PRONOUNS
-    rest = [at for at, m in enumerate(parsed.mentions) if at not in bound and m.name not in named]
+    spare = named | PRONOUNS
+    rest = [at for at, m in enumerate(parsed.mentions) if at not in bound and m.name not in spare]
     known = {stem(word) for word in WORD.findall(" ".join(_texts(parsed)))}
     mentions = [
         _worded(phrase, None if at < 0 else parsed.mentions[at], known)

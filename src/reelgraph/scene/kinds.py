@@ -17,6 +17,9 @@ _AGES = {
     "grown": {*map(singular, ("man", "woman", "adult", "father", "mother"))},
 }
 """Neither has "boy" or "girl", since captioners say them of adults too."""
+_ALWAYS_RIVALS: frozenset[tuple[Trait, Trait]] = frozenset(
+    ((one,), (other,)) for kinds in (_SEXES, _AGES) for one, other in permutations(kinds, 2)
+)
 _PEOPLE = frozenset(
     singular(word)
     for word in """person people someone somebody individual adult
@@ -49,7 +52,7 @@ def traits(mention: Mention) -> frozenset[Trait]:
 
 def are_unlike(one: Mention, other: Mention) -> bool:
     """Whether their names alone say that they are two."""
-    return not rival_traits([]).isdisjoint(product(traits(one), traits(other)))
+    return not _ALWAYS_RIVALS.isdisjoint(product(traits(one), traits(other)))
 
 
 def rival_traits(frames: Iterable[SceneGraph]) -> set[tuple[Trait, Trait]]:
@@ -58,9 +61,7 @@ def rival_traits(frames: Iterable[SceneGraph]) -> set[tuple[Trait, Trait]]:
     A captioner calls one car now white and now silver. So colours tell two things apart only once
     a frame has shown both: a red car beside a blue car.
     """
-    rivals: set[tuple[Trait, Trait]] = {
-        ((one,), (other,)) for kinds in (_SEXES, _AGES) for one, other in permutations(kinds, 2)
-    }
+    rivals = set(_ALWAYS_RIVALS)
     for frame in frames:
         for one, other in permutations(filter(None, map(traits, frame.mentions)), 2):
             rivals |= {(a, b) for a, b in product(one - other, other - one) if a[0] == b[0]}

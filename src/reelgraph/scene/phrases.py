@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.words import COLOURS, WORD, singular, stem
+from reelgraph.scene.words import COLOURS, WORD, singular, stem, verb_stem
 
 _CAMERA_TALK = re.compile(
     r"^(?:(?:there is|this is|it is|it's|in) )?(?:(?:an?|the|this) )?"
@@ -103,7 +103,7 @@ class _Hints:
         names = [words for m in graph.mentions if (words := WORD.findall(m.name))]
         self.names = " | ".join(mention.name for mention in graph.mentions)
         self.nouns = {word for name in names for word in name}
-        self.verbs = {stem(relation.predicate.split()[0]) for relation in graph.relations}
+        self.verbs = {verb_stem(relation.predicate) for relation in graph.relations}
         self.attributes = {w for m in graph.mentions for a in m.attributes for w in a.split()}
         self._heads = {singular(name[-1]) for name in names}
 

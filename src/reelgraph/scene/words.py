@@ -44,6 +44,11 @@ def stem(word: str) -> str:
     return re.sub(r"(\w)\1$", r"\1", _one_ending(_SAME.get(root, root)).removesuffix("e"))
 
 
+def verb_stem(predicate: str) -> str:
+    """A key that "sit on" shares with "sitting at"."""
+    return stem(predicate.split()[0])
+
+
 def lemma(verb: str) -> str:
     """A verb in -ing as a predicate spells it. Any other word stays."""
     root = verb.removesuffix("ing")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
 from reelgraph.scene.kinds import VAGUE, are_unlike, general_name
-from reelgraph.scene.words import COLOURS, WORD, is_function_word, singular, stem
+from reelgraph.scene.words import COLOURS, WORD, is_function_word, singular, stem, verb_stem
 
 _UNRELATED = 0.45
 """Phrase vectors give about this cosine to words with nothing in common."""
@@ -66,8 +66,8 @@ def match(query: SceneGraph, graph: SceneGraph, vectors: Mapping[str, Vectors]) 
                 forward = max(forward, backward)
             fits[r] = forward * (_ANY_PREDICATE + (1 - _ANY_PREDICATE) * verb)
             turned = max(turned, backward * verb)
-        verb_stem = stem(asked_for.predicate.split()[0])
-        acts = max(fit * (verb_stem in own) for fit, own in zip(subjects, traits, strict=True))
+        action = verb_stem(asked_for.predicate)
+        acts = max(fit * (action in own) for fit, own in zip(subjects, traits, strict=True))
         found = max(fits.values(), default=0)
         terms.append(max(found, _ANY_PREDICATE * acts))
         relations += [r for r, fit in fits.items() if fit == found >= _MATCHED]
@@ -92,7 +92,7 @@ def _names(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) -> f
 
 
 def _predicates(wanted: str, found: str, vectors: Mapping[str, Vectors]) -> float:
-    verbs = {stem(predicate.split()[0]) for predicate in (wanted, found)}
+    verbs = {verb_stem(predicate) for predicate in (wanted, found)}
     # "on" is borne out by "sit on", and "jump into" by "jump in".
     same = len(verbs) == 1 or f" {found}".endswith(f" {wanted}")
     return 1 if same else _likeness(wanted, found, vectors)
