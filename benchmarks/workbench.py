@@ -74,7 +74,7 @@ class Workbench(Library):
         return remembered
 
     def _memory(self, name: str) -> Recent[Any]:
-        file = self.work / "answers" / f"{name.replace('/', '-')}.pickle"
+        file = self.work / "answers" / f"{name.replace('/', '-')}-{self.settings.backend}.pickle"
         self._kept[file] = Recent(10**6)
         self._kept[file]._answers.update(pickle.loads(file.read_bytes()) if file.exists() else {})
         return self._kept[file]

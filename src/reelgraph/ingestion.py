@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,15 +15,18 @@ from reelgraph.graphstore import lookup, reads, search_keys, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.identity import content_id, holds_video, name_id, storable
+from reelgraph.ingest.backlog import Backlog
 from reelgraph.ingest.caption_file import CaptionedVideo
 from reelgraph.ingest.journal import Journal
 from reelgraph.ingest.parser import is_foreign, parse_ahead, parse_captions
+from reelgraph.models.backend import batch_size
 from reelgraph.models.roles import Models
 from reelgraph.progress import Progress
 from reelgraph.scene.graph import Frame
 from reelgraph.settings import NO_MODEL, Settings
 
 if TYPE_CHECKING:
+    from reelgraph.ingest.frames import Sampled
     from reelgraph.scene.embedding import Vectors
 
 log = logging.getLogger(__name__)
@@ -49,28 +53,39 @@ class Ingestion:
     models: Models
     progress: Progress
 
-    def from_file(self, path: Path, known_id: str | None = None) -> results.Ingested:
+    def from_files(self, paths: Sequence[Path]) -> list[Callable[[], results.Ingested]]:
+        """A job for each file, to be run in order. They share the captioner's batches."""
+        backlog = Backlog(paths, self._sampled_ahead)
+        return [partial(self.from_file, path, backlog=backlog) for path in paths]
+
+    def from_file(
+        self, path: Path, known_id: str | None = None, backlog: Backlog | None = None
+    ) -> results.Ingested:
+        ahead = backlog.next() if backlog else None
+        later = backlog or Backlog([], self._sampled_ahead)
         video = known_id or content_id(path)
-        journal = Journal(self.settings.unfinished, video, recipes.for_picture(self.settings))
 
         def caption(folder: Path) -> _Captioned:
             from reelgraph.ingest.frames import caption_frames
-            from reelgraph.ingest.sampling import sample
-            from reelgraph.ingest.video import VideoFile
 
-            file = VideoFile(path)
-            frames = sample(file, self.settings, self.progress)
-            # An endpoint takes one frame at a time, so each of its answers is noted at once.
-            batch = 1 if self.settings.captioner_url else self.settings.batch_size
+            sampled = ahead if ahead and ahead.video == video else self._sampled(video, path)
             frames = caption_frames(
-                file, frames, lambda: self.models.captioner, batch, journal, folder, self.progress
+                sampled,
+                lambda: self.models.captioner,
+                batch_size(self.settings),
+                partial(later.requests, after=video),
+                folder,
+                self.progress,
             )
+            captions = [frame.caption for frame in frames] + later.captions()
+            parse_ahead(captions, self.models.parser, self.progress)
+            file = sampled.file
             new = _filed(video, path, file.duration, file.width, file.height)
             return _Captioned(new, frames, file.partial)
 
         self.follow(video, path)
         outcome = self._version(video, recipes.for_file(self.settings), caption)
-        journal.remove()
+        self._journal(video).remove()
         return outcome
 
     def from_captions(
@@ -138,6 +153,26 @@ class Ingestion:
         return (
             Path(video.path) if video.path and holds_video(Path(video.path), video.video) else None
         )
+
+    def _journal(self, video: str) -> Journal:
+        return Journal(self.settings.unfinished, video, recipes.for_picture(self.settings))
+
+    def _sampled(self, video: str, path: Path) -> "Sampled":
+        from reelgraph.ingest.frames import Sampled
+        from reelgraph.ingest.sampling import sample
+        from reelgraph.ingest.video import VideoFile
+
+        file, journal = VideoFile(path), self._journal(video)
+        frames = sample(file, self.settings, self.progress)
+        if done := len(journal.read().keys() & {frame.time for frame in frames}):
+            log.info("%s: going on after %d captioned frame(s).", path.name, done)
+        return Sampled(video, file, frames, journal)
+
+    def _sampled_ahead(self, path: Path) -> "Sampled | None":
+        video, recipe = content_id(path), recipes.for_file(self.settings)
+        stored = reads.versions(self.database, video)
+        captioned = any(recipes.same_captions(version.settings, recipe) for version in stored)
+        return None if captioned else self._sampled(video, path)
 
     def _version(
         self, video: str, recipe: recipes.Recipe, captioned: Callable[[Path], _Captioned]

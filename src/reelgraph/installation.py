@@ -9,7 +9,8 @@ from pathlib import Path
 from reelgraph.errors import ReelgraphError, one_line
 from reelgraph.graphstore import jars
 from reelgraph.graphstore.database import Database
-from reelgraph.models import hub
+from reelgraph.models import backend, hub
+from reelgraph.models.roles import Models
 from reelgraph.progress import Progress
 from reelgraph.results import Check
 from reelgraph.settings import Settings, without_secrets
@@ -23,6 +24,8 @@ def prepare(settings: Settings, progress: Progress) -> None:
     for role in hub.local_roles(settings):
         if base := hub.adapter_base(hub.fetch(hub.resolve(role, settings), settings)):
             hub.fetch(base, settings)
+        if backend.is_tuned(role, settings):
+            getattr(Models(settings, progress), role)  # which converts it, and lets it go
 
 
 def examine(settings: Settings, database: Database) -> Iterator[Check]:
@@ -35,15 +38,27 @@ def examine(settings: Settings, database: Database) -> Iterator[Check]:
         detail = f"{lacking / 1e6:.0f} MB to download" if lacking else str(jars.folder(settings))
         yield Check(name="neo4j", status="missing" if lacking else "ok", detail=detail)
     yield _database(database)
-    for role in hub.local_roles(settings):
-        folder = hub.cached(hub.resolve(role, settings), settings)
-        base = hub.adapter_base(folder) if folder else None
-        here = hub.cached(base, settings) if base else folder
-        detail = hub.identity(role, settings) + (f" on {base}" if base else "")
-        yield Check(name=role, status="ok" if here else "missing", detail=detail)
+    yield from (_model(role, settings) for role in hub.local_roles(settings))
     if settings.captioner_url:
         detail = f"{settings.captioner} at {without_secrets(settings.captioner_url)}, not contacted"
         yield Check(name="captioner", status="ok", detail=detail)
+
+
+def _model(role: str, settings: Settings) -> Check:
+    folder = hub.cached(hub.resolve(role, settings), settings)
+    base = hub.adapter_base(folder) if folder else None
+    here = hub.cached(base, settings) if base else folder
+    detail = hub.identity(role, settings) + (f" on {base}" if base else "")
+    try:
+        detail += f"; {backend.description(role, settings)}"
+    except ReelgraphError as error:
+        return Check(name=role, status="failed", detail=str(error))
+    if here and backend.is_tuned(role, settings):
+        from reelgraph.models.tuned.conversion import is_converted
+
+        if not is_converted(role, settings, here):
+            return Check(name=role, status="missing", detail=f"{detail}; not yet tuned")
+    return Check(name=role, status="ok" if here else "missing", detail=detail)
 
 
 def _folder(name: str, path: Path) -> Check:

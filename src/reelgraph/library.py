@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from reelgraph import captioning, diff, export, graph_view, installation, recipe, results
-from reelgraph.errors import InputError, NotFoundError, ReelgraphError, SettingsError, explained
+from reelgraph.errors import InputError, NotFoundError, SettingsError
 from reelgraph.graphstore import lookup, reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
@@ -20,6 +20,7 @@ from reelgraph.ingest.files import video_files
 from reelgraph.ingest.journal import remove_journals
 from reelgraph.ingestion import Ingestion
 from reelgraph.models.roles import Models
+from reelgraph.outcomes import attempt, failure
 from reelgraph.progress import Progress, silent
 from reelgraph.settings import Settings
 
@@ -47,7 +48,7 @@ class Library:
         self._progress = progress
         self._database = Database(self._settings, progress)
         self._thumbnails = Thumbnails(self._settings.home, self._database)
-        self._models = Models(self._settings)
+        self._models = Models(self._settings, progress)
 
     def __enter__(self) -> Self:
         return self
@@ -98,19 +99,24 @@ class Library:
         frames: int | None = None,
         every: float | None = None,
         per_minute: float | None = None,
+        ray: str | None = None,
     ) -> builtins.list[results.Ingested]:
-        """Ingest files and folders. One that fails says so in its result, and the rest go on."""
+        """Ingest files and folders. One that fails says so in its result, and the rest go on.
+
+        With the address of a Ray cluster in `ray`, its workers share the files out.
+        """
         settings = self._settings.changed(frames=frames, every=every, per_minute=per_minute)
-        ingestion = self._ingestion(settings)
-
-        def ingest_one(path: Path, fault: InputError | None) -> results.Ingested:
-            if fault:
-                raise fault
-            return ingestion.from_file(path)
-
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        found = video_files(map(Path, named))
-        return self._batch([(path.name, partial(ingest_one, path, fault)) for path, fault in found])
+        found = [*video_files(map(Path, named))]
+        files = [path for path, fault in found if not fault]
+        if ray is None:
+            jobs = self._ingestion(settings).from_files(files)
+            done = iter(self._batch([*zip((path.name for path in files), jobs, strict=True)]))
+        else:
+            from reelgraph import cluster
+
+            done = iter(cluster.ingest(ray, files, settings, self._database, self._progress))
+        return [failure(path.name, fault) if fault else next(done) for path, fault in found]
 
     def import_captions(self, file: _Path) -> builtins.list[results.Ingested]:
         """Ingest frame captions made elsewhere: JSON Lines or CSV of video, time and caption."""
@@ -310,7 +316,7 @@ class Library:
         return [*installation.examine(self._settings, self._database)]
 
     def prepare(self) -> builtins.list[results.Check]:
-        """Fetch all that these settings need to work offline, then check as `doctor` does."""
+        """Fetch and tune all that these settings need to work offline, then run `doctor`."""
         installation.prepare(self._settings, self._progress)
         return self.doctor()
 
@@ -361,14 +367,7 @@ class Library:
         for name, job in jobs:
             if len(jobs) > 1:
                 self._progress("Videos", len(outcomes), len(jobs))
-            try:
-                outcomes.append(job())
-            except (ReelgraphError, OSError) as error:
-                named = isinstance(error, InputError | NotFoundError)
-                message = f"{name}: " * (not named) + explained(error)
-                outcomes.append(
-                    results.Ingested(name=storable(name), status="failed", error=storable(message))
-                )
+            outcomes.append(attempt(name, job))
         self._progress("Videos", len(jobs), len(jobs))
         return outcomes
 

@@ -81,7 +81,8 @@ class Settings(BaseModel):
     narrator: _Name = BUILTIN
     top_k: Annotated[int, Field(ge=1, le=MAX_TOP_K)] = 3
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
-    batch_size: Annotated[int, Field(ge=1, le=256)] = 4
+    backend: Literal["auto", "transformers"] = "auto"
+    batch_size: Annotated[int, Field(ge=1, le=256)] | None = None
 
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.5
     query_timeout: Annotated[float, Field(gt=0, le=86_400)] = 30

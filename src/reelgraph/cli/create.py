@@ -105,6 +105,9 @@ def ingest(
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
     threshold: Threshold = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Share the videos out over a Ray cluster.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Add videos to the library."""
@@ -115,7 +118,7 @@ def ingest(
         parser=parser,
         threshold=threshold,
     ) as opened:
-        outcomes = opened.ingest(paths, frames=frames, every=every, per_minute=per_minute)
+        outcomes = opened.ingest(paths, frames=frames, every=every, per_minute=per_minute, ray=ray)
     _report(outcomes, as_json)
 
 

@@ -1,10 +1,10 @@
 """Captions and thumbnails for the chosen frames of a video file."""
 
 import io
-import logging
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL.Image import Image
 
@@ -14,40 +14,64 @@ from reelgraph.models.roles import Captioner
 from reelgraph.progress import Progress
 from reelgraph.scene.graph import Frame
 
-log = logging.getLogger(__name__)
-
 CAPTIONER_SIDE = 768
 _THUMBNAIL_SIDE = 384
 
 
+class Request(NamedTuple):
+    """A picture to caption, and where its caption is noted."""
+
+    journal: Journal
+    time: float
+    picture: Image
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """A video's chosen frames, and the journal of those that have a caption."""
+
+    video: str
+    file: VideoFile
+    frames: Sequence[Frame]
+    journal: Journal
+
+    def requests(self) -> Iterator[Request]:
+        known = self.journal.read()
+        if times := [frame.time for frame in self.frames if frame.time not in known]:
+            for time, (_, picture) in zip(
+                times, self.file.pictures(times, CAPTIONER_SIDE), strict=True
+            ):
+                yield Request(self.journal, time, picture)
+
+
 def caption_frames(
-    video: VideoFile,
-    frames: Sequence[Frame],
+    sampled: Sampled,
     captioner: Callable[[], Captioner],
     batch_size: int,
-    journal: Journal,
+    fill: Callable[[int], list[Request]],
     thumbnails: Path,
     progress: Progress,
 ) -> list[Frame]:
-    """Only one batch of pictures is in memory at a time."""
+    """Only one batch of pictures is in memory at a time. Other videos' may `fill` the last."""
+    video, frames = sampled.file, sampled.frames
     label = f"Captioning {video.path.name}"
-    captions = journal.read()
+    captions = sampled.journal.read()
     left = sum(frame.time not in captions for frame in frames)
-    if left < len(frames):
-        log.info("%s: going on after %d captioned frame(s).", video.path.name, len(frames) - left)
     pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
     shown, done = [], 0
-    batch: dict[float, Image] = {}
+    batch: list[Request] = []
     progress(label, 0, left)
     for frame, (_, picture) in zip(frames, pictures, strict=True):
         shown.append(_with_thumbnail(frame, picture, thumbnails))
         if frame.time not in captions:
-            batch[frame.time] = picture
+            batch.append(Request(sampled.journal, frame.time, picture))
         if batch and len(batch) in (batch_size, left - done):
-            new = dict(zip(batch, captioner().caption([*batch.values()]), strict=True))
-            journal.add(new)
-            captions |= new
-            batch, done = {}, done + len(new)
+            whole = batch + fill(batch_size - len(batch))
+            answers = captioner().caption([request.picture for request in whole])
+            for request, answer in zip(whole, answers, strict=True):
+                request.journal.add({request.time: answer})
+            captions.update(zip((request.time for request in batch), answers, strict=False))
+            batch, done = [], done + len(batch)
             progress(label, done, left)
     return [replace(frame, caption=captions[frame.time]) for frame in shown]
 

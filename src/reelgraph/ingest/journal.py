@@ -9,7 +9,7 @@ from typing import Any
 
 
 class Journal:
-    """A line of time and caption for each frame. Its writer holds the video's lock."""
+    """A line of time and caption for each frame. Lines are only added, so writers may share it."""
 
     def __init__(self, folder: Path, video: str, captioner: Mapping[str, Any]) -> None:
         digest = hashlib.sha256(json.dumps(captioner, sort_keys=True).encode()).hexdigest()

@@ -6,7 +6,9 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from reelgraph.models.backend import is_tuned
 from reelgraph.models.hub import resolve
+from reelgraph.progress import Progress, silent
 from reelgraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -45,8 +47,9 @@ class ImageEncoder(Protocol):
 class Models:
     """Loads each model when it is first asked for, and keeps it. Threads may share it."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         self._settings = settings
+        self._progress = progress
         self._loaded: dict[str, Any] = {}
         self._loading = threading.Lock()
 
@@ -57,6 +60,10 @@ class Models:
                 from reelgraph.models.endpoint import EndpointCaptioner
 
                 return EndpointCaptioner(self._settings)
+            if is_tuned("captioner", self._settings):
+                from reelgraph.models.tuned.captioner import TunedCaptioner
+
+                return TunedCaptioner(self._settings, self._progress)
             from reelgraph.models.vision import VisionCaptioner
 
             return VisionCaptioner(self._settings)
@@ -70,6 +77,10 @@ class Models:
     @property
     def encoder(self) -> Encoder:
         def load() -> Encoder:
+            if is_tuned("encoder", self._settings):
+                from reelgraph.models.tuned.sentences import TunedEncoder
+
+                return TunedEncoder(self._settings, self._progress)
             from reelgraph.models.sentences import SentenceEncoder
 
             return SentenceEncoder(self._settings)
@@ -90,14 +101,23 @@ class Models:
 
     def image_encoder_named(self, name: str) -> ImageEncoder:
         def load() -> ImageEncoder:
+            settings = self._settings.changed(image_encoder=name)
+            if is_tuned("image_encoder", settings):
+                from reelgraph.models.tuned.pictures import TunedImageEncoder
+
+                return TunedImageEncoder(settings, self._progress)
             from reelgraph.models.pictures import PictureEncoder
 
-            return PictureEncoder(name, self._settings)
+            return PictureEncoder(settings)
 
         return self._once(f"image_encoder {name}", load)
 
     def _text_model(self, role: str) -> TextModel:
         def load() -> TextModel:
+            if is_tuned(role, self._settings):
+                from reelgraph.models.tuned.t5 import TunedTextModel
+
+                return TunedTextModel(role, self._settings, self._progress)
             from reelgraph.models.seq2seq import Seq2Seq
 
             return Seq2Seq(resolve(role, self._settings), self._settings)

@@ -25,11 +25,19 @@ def choose_device(wanted: str) -> str:
 
 def quickest_floats(device: str) -> torch.dtype:
     """bfloat16 where the hardware multiplies it. Elsewhere it is emulated, and slower."""
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    if device == "cpu":
+        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    native = device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if native else torch.float16
+
+
+def description(device: str, halved: bool) -> str:
+    floats = str(quickest_floats(device) if halved else torch.float32).removeprefix("torch.")
+    if device == "cpu":
+        where = f"the CPU, {torch.backends.cpu.get_cpu_capability()}"
     else:
-        native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+        where = torch.cuda.get_device_name() if device == "cuda" else device
+    return f"transformers on {where}, in {floats}"
 
 
 @contextmanager
@@ -46,7 +54,7 @@ def using(name: str) -> Iterator[None]:
         raise
     except torch.OutOfMemoryError as error:
         raise ModelError(
-            f"The model {name} ran out of memory. Lower batch_size, or set the device to cpu."
+            f"The model {name} does not fit in the GPU's memory. Set the device to cpu."
         ) from error
     except Exception as error:  # a checkpoint that a user names can fail in any way at all
         raise ModelError(f"Cannot use the model {name}: {one_line(error)}.") from error

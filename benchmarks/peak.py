@@ -1,0 +1,48 @@
+"""How near a captioner comes to the processor's own speed at multiplying matrices."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+_SIDE, _RUNS = 2048, 20
+
+# SmolVLM2-500M's work for one frame, from its shape. A multiplication and an addition count as two.
+_VISION = 2 * 1024 * 12 * 12 * 768**2
+_ATTENTION = 2 * 12 * 2 * 1024**2 * 768
+_TOKENS = 92 + 13  # the prompt's and a usual answer's
+_TEXT = 2 * _TOKENS * 32 * 960 * (2 * 960 + 2 * 320 + 3 * 2560)
+
+
+def peaks() -> tuple[float, float]:
+    """Operations a second in float32 and in 8 bits, by the quickest of many large products."""
+    import reelgraph.models.tuned  # noqa: F401, which turns telemetry off first
+
+    # isort: split
+    import openvino as ov
+    from openvino import opset13 as ops
+
+    from reelgraph.models.tuned.engine import Network
+    from reelgraph.models.tuned.layers import number, product
+
+    square = np.random.default_rng(0).random((_SIDE, _SIDE), np.float32)
+    x = ops.parameter([1, _SIDE, _SIDE], np.float32)
+    levels = ops.fake_quantize(x, number(0), number(1), number(0), number(1), 256)
+    weight = ops.convert((64 * square).astype("i1"), np.float32) * number(1 / 64)
+    network = Network(ov.Model([product(levels, weight, None)], [x]))
+    integers = _rate(lambda: network.request.infer([square[None]], True, True))
+    return _rate(lambda: square @ square), integers
+
+
+def least_seconds(floats: float, weights: float) -> float:
+    """For one frame, at these rates for attention and for products with weights."""
+    return _ATTENTION / floats + (_VISION + _TEXT) / weights
+
+
+def _rate(multiply: Callable[[], object]) -> float:
+    times = []
+    for _ in range(_RUNS):
+        started = time.perf_counter()
+        multiply()
+        times.append(time.perf_counter() - started)
+    return 2 * _SIDE**3 / min(times)
