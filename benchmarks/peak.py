@@ -16,21 +16,11 @@ _TEXT = 2 * _TOKENS * 32 * 960 * (2 * 960 + 2 * 320 + 3 * 2560)
 
 def peaks() -> tuple[float, float]:
     """Operations a second in float32 and in 8 bits, by the quickest of many large products."""
-    import reelgraph.models.tuned  # noqa: F401, which turns telemetry off first
-
-    # isort: split
-    import openvino as ov
-    from openvino import opset13 as ops
-
-    from reelgraph.models.tuned.engine import Network
-    from reelgraph.models.tuned.layers import number, product
+    from reelgraph.models.tuned.engine import Network, byte_product
 
     square = np.random.default_rng(0).random((_SIDE, _SIDE), np.float32)
-    x = ops.parameter([1, _SIDE, _SIDE], np.float32)
-    levels = ops.fake_quantize(x, number(0), number(1), number(0), number(1), 256)
-    weight = ops.convert((64 * square).astype("i1"), np.float32) * number(1 / 64)
-    network = Network(ov.Model([product(levels, weight, None)], [x]))
-    integers = _rate(lambda: network.request.infer([square[None]], True, True))
+    request = Network(byte_product(_SIDE, 64)).request
+    integers = _rate(lambda: request.infer([square[None]], True, True))
     return _rate(lambda: square @ square), integers
 
 

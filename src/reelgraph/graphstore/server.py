@@ -53,6 +53,10 @@ dbms.security.allow_csv_import_from_file_urls=false
 internal.dbms.cypher_ip_blocklist=0.0.0.0/0,::/0
 # Without this, stopping takes ten seconds.
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
+# Planning a video's queries takes ten times as long as running them. By default it is done again
+# for lists of each length, and every few videos while the library is small.
+internal.cypher.use_parameter_size=false
+dbms.cypher.min_replan_interval=10m
 db.transaction.timeout=60s
 db.transaction.monitor.check.interval=500ms
 db.memory.transaction.max=256m

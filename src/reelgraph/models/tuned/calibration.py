@@ -10,9 +10,9 @@ from openvino import opset13 as ops
 from PIL import Image, ImageDraw
 
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
-from reelgraph.models.tuned.engine import Network, instructions
+from reelgraph.models.tuned.engine import Network, compiled, instructions
 from reelgraph.models.tuned.layers import Compressed, Layers, Node, number, product
-from reelgraph.models.tuned.siglip import pixels
+from reelgraph.models.tuned.siglip import GROUP, pixels
 from reelgraph.progress import Progress
 
 _FRAMES_APART = {"bikes": 50, "bigbuckbunny": 70, "carphone_pristine": 120}
@@ -26,8 +26,8 @@ def calibrated(
     """Layers with which to `build` a network that takes one square picture."""
     probe = _Probe(weights)
     build(probe)
-    network = Network(probe.network(*probe.extremes.values()), rounding=True)
-    pictures, found = list(_pictures()), []
+    network = Network(compiled(probe.network(*probe.extremes.values()), GROUP))
+    pictures, found = list(_pictures()), list[list[Floats]]()
     for picture in pictures:
         progress("Calibrating", len(found), len(pictures))
         found.append(network(pixels(picture, side, Image.Resampling.LANCZOS)))

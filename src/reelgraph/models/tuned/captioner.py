@@ -15,6 +15,7 @@ from reelgraph.models.tuned.calibration import calibrated
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
 from reelgraph.models.tuned.choosing import greedy
 from reelgraph.models.tuned.conversion import Converted
+from reelgraph.models.tuned.engine import compiled
 from reelgraph.models.tuned.layers import Compressed, Layers, Node, reshaped
 from reelgraph.progress import Progress
 from reelgraph.settings import Settings
@@ -30,11 +31,12 @@ _ROWS = 8
 class TunedCaptioner:
     def __init__(self, settings: Settings, progress: Progress) -> None:
         converted = Converted("captioner", settings, _networks, progress)
-        self._sight = converted.network("sight", rounding=True)
+        self._sight = converted.network("sight")
         self._words = converted.network("words")
-        self._speech = converted.network("speech", rounding=True)
+        self._speech = converted.network("speech")
         self._tokenizer = Tokenizer.from_file(str(converted.source / "tokenizer.json"))
         self._running = threading.Lock()
+        (self._end,) = self._tokenizer.encode(_END, add_special_tokens=False).ids
         # The model's chat template, with its processor's marks around a picture.
         self._opening = self._vectors("<|im_start|>User:")
         self._before, self._after = self._vectors(f"{_EDGE}<global-img>"), self._vectors(_EDGE)
@@ -63,14 +65,14 @@ class TunedCaptioner:
             (vectors,) = self._words(tokens)
             return llama.scores(self._speech, vectors[:, None], prompts.shape[1] + at, rows)
 
-        written = greedy(first, step, self._tokenizer.token_to_id(_END), MAX_TOKENS)
+        written = greedy(first, step, self._end, MAX_TOKENS)
         return [whole_sentences(ANSWER_START + self._tokenizer.decode(own)) for own in written]
 
     def _vectors(self, text: str) -> Floats:
         return self._words(np.array(self._tokenizer.encode(text, add_special_tokens=False).ids))[0]
 
 
-def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.Model]]:
+def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
     def patches(layers: Layers) -> Node:
         return siglip.patch_vectors(layers, "model.vision_model", _SIDE)
 
@@ -80,8 +82,8 @@ def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov
     tokens = layers.linear(
         reshaped(squares, 1, across**2, -1), "model.connector.modality_projection.proj"
     )
-    yield "sight", layers.network(tokens)
+    yield "sight", compiled(layers.network(tokens), siglip.GROUP)
     layers = Layers(weights)
     words = layers.embed(layers.input([-1], np.int64), "model.text_model.embed_tokens")
-    yield "words", layers.network(words)
-    yield "speech", llama.network(Compressed(weights), "model.text_model")
+    yield "words", compiled(layers.network(words))
+    yield "speech", compiled(llama.network(Compressed(weights), "model.text_model"), llama.GROUP)

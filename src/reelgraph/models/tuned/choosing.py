@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.special import log_softmax
 
 from reelgraph.models.tuned.checkpoint import Floats, Tokens
 
@@ -28,12 +29,12 @@ def greedy(scores: Floats, step: Step, end: int, most: int) -> list[list[int]]:
 
 
 def beam_search(scores: Floats, step: Step, end: int, most: int, beams: int) -> list[list[int]]:
-    """The outputs for one text, best first by mean score. Scores are logarithms of chances."""
+    """The outputs for one text, best first by the mean logarithm of their tokens' chances."""
     running: list[list[int]] = [[]]
     sums = np.zeros(1, np.float32)
     finished: list[tuple[float, list[int]]] = []
     for length in range(1, most + 1):
-        totals = (sums[:, None] + scores).ravel()
+        totals = (sums[:, None] + log_softmax(scores, axis=1)).ravel()
         # Twice as many, so that enough go on however many end.
         best = np.argpartition(totals, -2 * beams)[-2 * beams :]
         best = best[np.argsort(-totals[best])]

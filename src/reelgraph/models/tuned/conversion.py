@@ -2,29 +2,25 @@
 
 import hashlib
 import logging
-import mmap
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import openvino as ov
 from filelock import FileLock
-from numpy.typing import NDArray
 
 from reelgraph.errors import ModelError, one_line
 from reelgraph.models import hub
 from reelgraph.models.tuned.checkpoint import Checkpoint
-from reelgraph.models.tuned.engine import Network, core, instructions
+from reelgraph.models.tuned.engine import Network, SavedNetwork, processor
 from reelgraph.progress import Progress
 from reelgraph.settings import Settings
 
 log = logging.getLogger(__name__)
 
-Build = Callable[[Checkpoint, Progress], Iterator[tuple[str, ov.Model]]]
+Build = Callable[[Checkpoint, Progress], Iterator[tuple[str, ov.CompiledModel]]]
 """Yields a model's networks by name."""
 
 
@@ -42,20 +38,19 @@ class Converted:
                 if not _is_whole(self._folder):  # another command may have just made it
                     self._convert(build, named if base else None, progress)
 
-    def network(self, name: str, rounding: bool = False) -> Network:
+    def network(self, name: str) -> Network:
         with self._blamed():
-            return _Mapped(self._folder / f"{name}.xml", rounding)
+            return SavedNetwork(self._folder / f"{name}.blob")
 
     def _convert(self, build: Build, adapter: Path | None, progress: Progress) -> None:
         label = f"Tuning the {self._role.replace('_', ' ')}"
         log.info("%s for this processor. This happens once.", label)
-        for older in self._folder.parent.glob(f"{self._role}-*"):
+        for older in self._folder.parent.glob(f"{self._folder.name.rpartition('-')[0]}-*"):
             shutil.rmtree(older)
         self._folder.mkdir()
         weights = Checkpoint(self.source, adapter, lambda done, total: progress(label, done, total))
         for name, model in build(weights, progress):
-            ov.save_model(model, self._folder / f"{name}.xml", compress_to_fp16=False)
-            core().read_model(self._folder / f"{name}.xml")  # a full disk can cut it short
+            (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())
         (self._folder / "receipt").write_text(_listing(self._folder), encoding="utf-8")
         progress(label, 1, 1)
 
@@ -74,29 +69,12 @@ def is_converted(role: str, settings: Settings, source: Path) -> bool:
     return _is_whole(_folder(role, settings, source))
 
 
-class _Mapped(Network):
-    """OpenVINO copies weights into its own layout, after which the file's pages can leave."""
-
-    def __init__(self, file: Path, rounding: bool) -> None:
-        with file.with_suffix(".bin").open("rb") as weights:
-            self._pages = mmap.mmap(weights.fileno(), 0, access=mmap.ACCESS_COPY)
-        shared = ov.Tensor(np.frombuffer(self._pages, np.uint8), shared_memory=True)
-        super().__init__(core().read_model(file.read_bytes(), shared), rounding)
-        self._fresh = True
-
-    def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
-        outputs = super().__call__(*inputs)
-        if self._fresh and hasattr(mmap, "MADV_DONTNEED"):
-            self._pages.madvise(mmap.MADV_DONTNEED)
-        self._fresh = False
-        return outputs
-
-
 def _folder(role: str, settings: Settings, source: Path) -> Path:
-    """Named by all that shapes the copy. The hub names a model's folder by its revision."""
-    makings = (hub.identity(role, settings), source.name, ov.get_version(), instructions()[1])
-    digest = hashlib.sha256(repr(makings).encode() + _code()).hexdigest()
-    return settings.cache / "tuned" / f"{role}-{digest[:12]}"
+    """Named by the processor, since machines may share a cache, and by all else that shapes it."""
+    revision = source.name  # the hub names a model's folder so
+    makings = repr((hub.identity(role, settings), revision, ov.get_version())).encode() + _code()
+    digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), makings))
+    return settings.cache / "tuned" / "-".join([role, *digests])
 
 
 @cache
@@ -111,5 +89,5 @@ def _is_whole(folder: Path) -> bool:
 
 def _listing(folder: Path) -> str:
     """In whole seconds, which is all that an archive keeps of a file's time."""
-    files = [(file.name, file.stat()) for file in sorted(folder.glob("*.*"))]
+    files = [(file.name, file.stat()) for file in sorted(folder.glob("*.blob"))]
     return " ".join(f"{name} {about.st_size} {int(about.st_mtime)}" for name, about in files)

@@ -1,7 +1,9 @@
 """Running a network on this machine's processor."""
 
+import mmap
 import os
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,30 +11,29 @@ import openvino as ov
 from numpy.typing import NDArray
 from openvino import opset13 as ops
 
-from reelgraph.models.tuned.layers import number, product
+from reelgraph.models.tuned.layers import Node, number, product
 
-GROUP = 64
-"""So many neighbouring activations share a scale, when they are rounded to 8 bits as they come."""
+_PROBE_SIDE = 64
+
+
+def compiled(model: ov.Model, group: int = 0, **options: str) -> ov.CompiledModel:
+    """With a `group`, activations are rounded to 8 bits as they come to `Compressed` weights.
+
+    So many neighbours then share a scale. That is twice as fast, and is done only with VNNI.
+    """
+    options |= {
+        "INFERENCE_PRECISION_HINT": "f32",  # bfloat16 would word captions otherwise
+        "KV_CACHE_PRECISION": "f32",
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(group),
+    }
+    return _core().compile_model(model, "CPU", options | _threads())
 
 
 class Network:
-    """For one thread at a time.
+    """For one thread at a time."""
 
-    With `rounding`, activations meet `Compressed` weights in 8 bits, which is twice as fast on a
-    processor with VNNI. Rounding also magnifies the least difference, so a row must not be padded:
-    its result would depend on its batch.
-    """
-
-    def __init__(self, model: ov.Model, rounding: bool = False, **options: str) -> None:
-        options |= {
-            "INFERENCE_PRECISION_HINT": "f32",  # bfloat16 would word captions otherwise
-            "KV_CACHE_PRECISION": "f32",
-            "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(GROUP if rounding else 0),
-            "ENABLE_CPU_PINNING": "NO",  # two commands at once would be tied to the same cores
-        }
-        if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
-            options["INFERENCE_NUM_THREADS"] = threads  # as torch reads it, and as Ray sets it
-        self.request = core().compile_model(model, "CPU", options).create_infer_request()
+    def __init__(self, model: ov.CompiledModel) -> None:
+        self.request = model.create_infer_request()
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         return list(self.request.infer(inputs, share_inputs=True).values())
@@ -42,9 +43,31 @@ class Network:
         self.request.reset_state()
 
 
-@cache
-def core() -> ov.Core:
-    return ov.Core()
+class SavedNetwork(Network):
+    """From a file that a compiled model was exported to, which is quicker than compiling."""
+
+    def __init__(self, file: Path) -> None:
+        with file.open("rb") as saved:
+            self._pages = mmap.mmap(saved.fileno(), 0, access=mmap.ACCESS_COPY)
+        shared = ov.Tensor(np.frombuffer(self._pages, np.uint8), shared_memory=True)
+        super().__init__(_core().import_model(shared, "CPU", _threads()))
+        self._fresh = True
+
+    def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        outputs = super().__call__(*inputs)
+        if self._fresh and hasattr(mmap, "MADV_DONTNEED"):
+            # The weights have now been copied into the kernels' own layout.
+            self._pages.madvise(mmap.MADV_DONTNEED)
+        self._fresh = False
+        return outputs
+
+
+def byte_product(side: int, level: int) -> ov.CompiledModel:
+    """Multiplies a square of numbers from 0 to 1, in 8 bits, by one that holds only `level`."""
+    x: Node = ops.parameter([1, side, side], np.float32)
+    levels = ops.fake_quantize(x, number(0), number(1), number(0), number(1), 256)
+    weight = ops.convert(np.full((side, side), level, "i1"), np.float32) * number(1 / level)
+    return compiled(ov.Model([product(levels, weight, None)], [x]), PERF_COUNT="YES")
 
 
 @cache
@@ -53,16 +76,16 @@ def instructions() -> tuple[str, bool]:
 
     One without VNNI adds pairs of products in 16 bits, which the largest bytes overflow.
     """
-    x = ops.parameter([1, GROUP, GROUP], np.float32)
-    levels = ops.fake_quantize(x, number(0), number(1), number(0), number(1), 256)
-    weight = ops.convert(ops.constant(np.full((GROUP, GROUP), 127, "i1")), np.float32)
-    network = Network(
-        ov.Model([product(levels, weight * number(1 / 127), None)], [x]), PERF_COUNT="YES"
-    )
-    (sums,) = network(np.ones((1, GROUP, GROUP), np.float32))
+    network = Network(byte_product(_PROBE_SIDE, 127))
+    (sums,) = network(np.ones((1, _PROBE_SIDE, _PROBE_SIDE), np.float32))
     steps = network.request.profiling_info
     kernel = next(step.exec_type for step in steps if step.node_type.startswith("FullyConnected"))
-    return kernel, bool(np.allclose(sums, GROUP, rtol=0.01))
+    return kernel, bool(np.allclose(sums, _PROBE_SIDE, rtol=0.01))
+
+
+def processor() -> str:
+    """What a compiled model is good for."""
+    return f"{_core().get_property('CPU', 'FULL_DEVICE_NAME')} {instructions()}"
 
 
 def description() -> str:
@@ -71,3 +94,15 @@ def description() -> str:
     found = next((name for key, name in sets.items() if key in kernel), kernel)
     version = ov.get_version().partition("-")[0]
     return f"OpenVINO {version} on the CPU, {found} {'with' if exact else 'without'} VNNI"
+
+
+def _threads() -> dict[str, str]:
+    options = {"ENABLE_CPU_PINNING": "NO"}  # two commands at once would be tied to the same cores
+    if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
+        options["INFERENCE_NUM_THREADS"] = threads  # as torch reads it, and as Ray sets it
+    return options
+
+
+@cache
+def _core() -> ov.Core:
+    return ov.Core()

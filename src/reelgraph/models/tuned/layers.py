@@ -11,6 +11,7 @@ from openvino.op.util import Variable, VariableInfo
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
 
 Node = Any
+_RESCORED = 8
 HIDDEN = np.float32(-1e9)
 """Added to the attention scores of what a token must not see."""
 
@@ -78,9 +79,21 @@ class Compressed(Layers):
         return product(x, (_floats(levels) - _floats(zeros)) * scales, bias)
 
     def embed(self, tokens: Node, name: str) -> Node:
-        parts = _quantised(self.weights[f"{name}.weight"])
-        levels, zeros, scales = (ops.gather(part, tokens, 0) for part in parts)
-        return (_floats(levels) - _floats(zeros)) * scales
+        return _picked(_quantised(self.weights[f"{name}.weight"]), tokens)
+
+    def vocabulary(self, x: Node, name: str) -> Node:
+        """Each word's score after one token, the likeliest few by a second byte of their weights.
+
+        In 8 bits alone, this layer would change as many answers as all the others together.
+        """
+        weight = self.weights[f"{name}.weight"]
+        levels, zeros, scales = coarse = _quantised(weight)
+        rough = product(x, (_floats(levels) - _floats(zeros)) * scales, None)
+        weight -= (levels.data - zeros.data.astype(np.float32)) * scales.data
+        likeliest = ops.topk(rough, np.array(_RESCORED), 2, "max", "none").output(1)
+        rows = _picked(coarse, likeliest) + _picked(_quantised(weight), likeliest)
+        exact = ops.reduce_sum(rows * ops.unsqueeze(x, 2), [3])
+        return ops.squeeze(ops.scatter_elements_update(rough, likeliest, exact, 2), [1])
 
 
 def number(value: float) -> Node:
@@ -127,6 +140,11 @@ def _quantised(weight: Floats) -> list[Node]:
     levels = weight / scales + zeros
     np.rint(levels, out=levels).clip(0, 255, out=levels)
     return [ops.constant(part) for part in (levels.astype("u1"), zeros.astype("u1"), scales)]
+
+
+def _picked(quantised: list[Node], rows: Node) -> Node:
+    levels, zeros, scales = (ops.gather(part, rows, 0) for part in quantised)
+    return (_floats(levels) - _floats(zeros)) * scales
 
 
 def _floats(levels: Node) -> Node:

@@ -8,16 +8,16 @@ from reelgraph.models.tuned.checkpoint import Floats, Tokens
 from reelgraph.models.tuned.engine import Network
 from reelgraph.models.tuned.layers import (
     HIDDEN,
-    Layers,
+    Compressed,
     Node,
     attend,
     heads,
     last_token,
     number,
     parts,
-    product,
 )
 
+GROUP = 64
 _LAYERS, _HEADS, _KEY_HEADS, _HEAD = 32, 15, 5, 64
 _EPSILON, _ROTATION_BASE = 1e-5, 100_000
 
@@ -29,10 +29,10 @@ def scores(speech: Network, vectors: Floats, start: int, rows: Tokens) -> Floats
     angles = np.outer(np.arange(start, start + count), np.tile(rates, 2))[None, None]
     later = np.triu(np.full((count, start + count), HIDDEN), start + 1)[None, None]
     turns = (np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32))
-    return speech(vectors, *turns, later, rows.astype(np.int32))[0][:, 0]
+    return speech(vectors, *turns, later, rows.astype(np.int32))[0]
 
 
-def network(layers: Layers, model: str) -> ov.Model:
+def network(layers: Compressed, model: str) -> ov.Model:
     x = layers.input([-1, -1, _HEADS * _HEAD])
     cos, sin = layers.input([1, 1, -1, _HEAD]), layers.input([1, 1, -1, _HEAD])
     later, rows = layers.input([1, 1, -1, -1]), layers.input([-1], np.int32)
@@ -56,11 +56,11 @@ def network(layers: Layers, model: str) -> ov.Model:
         three = layers.linear(normal, *(f"{name}.self_attn.{role}_proj" for role in "qkv"))
         query, key, value = map(heads, parts(three, *(n * _HEAD for n in counts)), counts)
         mixed = attend(turned(query), shared(turned(key)), shared(value), later)
+        if at == _LAYERS - 1:  # no layer is left to read the others
+            x, mixed = last_token(x), last_token(mixed)
         x = x + layers.linear(mixed, f"{name}.self_attn.o_proj")
         normal = layers.rms_norm(x, f"{name}.post_attention_layernorm", _EPSILON)
         gate, up = (layers.linear(normal, f"{name}.mlp.{part}_proj") for part in ("gate", "up"))
         x = x + layers.linear(ops.swish(gate) * up, f"{name}.mlp.down_proj")
-    x = layers.rms_norm(last_token(x), f"{model}.norm", _EPSILON)
-    # In 8 bits, this layer alone would change as many captions as all the others.
-    vocabulary = ops.convert(layers.weights["lm_head.weight"].astype(np.float16), np.float32)
-    return layers.network(product(x, vocabulary, None))
+    x = layers.rms_norm(x, f"{model}.norm", _EPSILON)
+    return layers.network(layers.vocabulary(x, "lm_head"))

@@ -14,7 +14,7 @@ from reelgraph.models.remembering import RememberingImageEncoder
 from reelgraph.models.tuned import siglip
 from reelgraph.models.tuned.checkpoint import Checkpoint
 from reelgraph.models.tuned.conversion import Converted
-from reelgraph.models.tuned.engine import Network
+from reelgraph.models.tuned.engine import Network, compiled
 from reelgraph.models.tuned.layers import Compressed
 from reelgraph.progress import Progress
 from reelgraph.scene.embedding import Vectors, unit
@@ -47,15 +47,15 @@ class TunedImageEncoder(RememberingImageEncoder):
 
     @cached_property
     def _sight(self) -> Network:
-        return self._converted.network("sight", rounding=True)
+        return self._converted.network("sight")
 
     @cached_property
     def _reading(self) -> Network:
-        return self._converted.network("reading", rounding=True)
+        return self._converted.network("reading")
 
 
-def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.Model]]:
+def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
     layers = Compressed(weights)
-    yield "sight", layers.network(siglip.picture_vector(layers, _SIDE))
+    yield "sight", compiled(layers.network(siglip.picture_vector(layers, _SIDE)), siglip.GROUP)
     layers = Compressed(weights)
-    yield "reading", layers.network(siglip.text_vector(layers))
+    yield "reading", compiled(layers.network(siglip.text_vector(layers)), siglip.GROUP)

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from reelgraph.models.remembering import RememberingEncoder
 from reelgraph.models.tuned.checkpoint import Checkpoint
 from reelgraph.models.tuned.conversion import Converted
+from reelgraph.models.tuned.engine import compiled
 from reelgraph.models.tuned.layers import HIDDEN, Layers, attend, heads, parts
 from reelgraph.progress import Progress
 from reelgraph.scene.embedding import Vectors, unit
@@ -42,7 +43,7 @@ class TunedEncoder(RememberingEncoder):
         return [vectors[phrase] for phrase in phrases]
 
 
-def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.Model]]:
+def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
     layers = Layers(weights)
     x = layers.embed(layers.input([-1, -1], np.int64), "embeddings.word_embeddings")
     x = x + layers.embed(layers.input([1, -1], np.int64), "embeddings.position_embeddings")
@@ -60,4 +61,4 @@ def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.Model]
         wide = ops.gelu(layers.linear(x, f"{name}.intermediate.dense"), "erf")
         x = x + layers.linear(wide, f"{name}.output.dense")
         x = layers.layer_norm(x, f"{name}.output.LayerNorm", _EPSILON)
-    yield "reading", layers.network(x)
+    yield "reading", compiled(layers.network(x))

@@ -17,7 +17,7 @@ from reelgraph.models.tuned.layers import (
     reshaped,
 )
 
-WIDTH, PATCH, TEXT_TOKENS = 768, 16, 64
+WIDTH, PATCH, TEXT_TOKENS, GROUP = 768, 16, 64, 128
 _LAYERS, _HEADS = 12, 12
 
 

@@ -11,6 +11,7 @@ from reelgraph.models.remembering import MAX_INPUT_TOKENS, RememberingTextModel
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
 from reelgraph.models.tuned.choosing import Step, beam_search, greedy
 from reelgraph.models.tuned.conversion import Converted
+from reelgraph.models.tuned.engine import compiled
 from reelgraph.models.tuned.layers import (
     HIDDEN,
     Compressed,
@@ -27,6 +28,10 @@ from reelgraph.settings import Settings
 _LAYERS, _HEADS, _HEAD, _EPSILON = 8, 6, 64, 1e-6
 _BUCKETS, _FARTHEST = 32, 128
 _START, _END = 0, 1
+_GROUP = 64
+_LANES = 16
+"""Padding in whole vectors leaves the order of sums alone. Otherwise a text's last bits would
+depend on its batch, and rounding to 8 bits magnifies those."""
 
 
 class TunedTextModel(RememberingTextModel):
@@ -36,7 +41,7 @@ class TunedTextModel(RememberingTextModel):
         self._reading, self._writing = converted.network("reading"), converted.network("writing")
         self._tokenizer = Tokenizer.from_file(str(converted.source / "tokenizer.json"))
         self._tokenizer.enable_truncation(MAX_INPUT_TOKENS)
-        self._tokenizer.enable_padding()
+        self._tokenizer.enable_padding(pad_to_multiple_of=_LANES)
 
     def _generate(self, texts: list[str], max_tokens: int, beams: int) -> list[list[str]]:
         if beams == 1:
@@ -59,7 +64,7 @@ class TunedTextModel(RememberingTextModel):
             if len(rows) != len(read[0]):  # otherwise each row is of the same text as before
                 read[:] = [each[rows] for each in read]
             behind = _bucket(np.arange(at + 1, -1, -1), _BUCKETS)[None]
-            return self._writing(tokens[:, None], behind, rows.astype(np.int32), *read)[0][:, 0]
+            return self._writing(tokens[:, None], behind, rows.astype(np.int32), *read)[0]
 
         return step(np.full(len(texts), _START), np.arange(len(texts)), -1), step
 
@@ -71,9 +76,9 @@ def _bucket(distances: Tokens, count: int) -> Tokens:
     return np.where(distances < near, distances, np.minimum(far, count - 1)).astype(np.int64)
 
 
-def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.Model]]:
-    yield "reading", _reading(Compressed(weights))
-    yield "writing", _writing(Compressed(weights))
+def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
+    yield "reading", compiled(_reading(Compressed(weights)), _GROUP)
+    yield "writing", compiled(_writing(Compressed(weights)), _GROUP)
 
 
 def _reading(layers: Layers) -> ov.Model:
@@ -92,7 +97,7 @@ def _reading(layers: Layers) -> ov.Model:
     return layers.network(*(heads(layers.linear(x, name), _HEADS) for name in names))
 
 
-def _writing(layers: Layers) -> ov.Model:
+def _writing(layers: Compressed) -> ov.Model:
     """The decoder, for one token of each row."""
     x = layers.embed(layers.input([-1, 1], np.int64), "shared")
     bias, rows = _distance_bias(layers, "decoder"), layers.input([-1], np.int32)
@@ -110,8 +115,8 @@ def _writing(layers: Layers) -> ov.Model:
         mixed = attend(query, key, value, padding, number(1))
         x = x + layers.linear(mixed, f"{name}.1.EncDecAttention.o")
         x = x + _feed_forward(layers, x, f"{name}.2")
-    x = layers.linear(layers.rms_norm(x, "decoder.final_layer_norm", _EPSILON), "lm_head")
-    return layers.network(ops.log_softmax(x, 2))
+    x = layers.rms_norm(x, "decoder.final_layer_norm", _EPSILON)
+    return layers.network(layers.vocabulary(x, "lm_head"))
 
 
 def _distance_bias(layers: Layers, stack: str) -> Node:
