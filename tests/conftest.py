@@ -12,6 +12,7 @@ from reelgraph import Library
 from reelgraph.graphstore.database import Database
 from reelgraph.progress import silent
 from reelgraph.settings import Settings
+from tests.clips import clock, write_clip
 from tests.invariants import check_and_empty
 from tests.mock_server import MockServer
 
@@ -70,6 +71,15 @@ def server():
 def remote(server, database):
     """Settings that send frames to the mock endpoint, for tests that are not about pixels."""
     return {"captioner": "mock", "captioner_url": f"{server.url}/v1", "image_encoder": "none"}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Six clips, of four frames each by default."""
+    (tmp_path / "clips").mkdir()
+    for at in range(6):
+        write_clip(tmp_path / "clips" / f"{at}.mp4", draw=lambda t, at=at: clock(t + at / 4))
+    return tmp_path / "clips"
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Kills, races and full disks, against the real database. The fixture checks the graph after each.
 
-Frames go to a mock endpoint, and each worker is forked from one process that has loaded the models.
+Frames go to a mock endpoint.
 """
 
 import json
@@ -11,50 +11,24 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import psutil
 import pytest
 
 from reelgraph import Library, NotFoundError
 from reelgraph.graphstore.server import LocalServer
-from tests.clips import clock, write_clip
 from tests.invariants import assert_whole
 from tests.mock_server import HANG, chat
 from tests.serving import until
 
-_FORKING = """
-import json, os, sys, traceback
-import torch
+_INGESTING = """
+import json, sys
 from reelgraph import Library
-from reelgraph.models.roles import Models
-from reelgraph.settings import Settings
 
-torch.set_num_threads(1)  # a pool of threads would not survive the fork
-settings = json.loads(sys.argv[1])
-models = Models(Settings.load(**settings))
-models.parser, models.encoder, models.decoder
-for line in sys.stdin:
-    if worker := os.fork():
-        os.waitpid(worker, 0)
-        continue
-    try:
-        library = Library(**settings, progress=lambda job, *_: print(os.getpid(), job, flush=True))
-        library._models = models
-        print(json.dumps([each.status for each in library.ingest(line.strip())]), flush=True)
-    except BaseException:
-        traceback.print_exc()
-        print('["failed"]', flush=True)
-    os._exit(0)
+library = Library(**json.loads(sys.argv[1]), progress=lambda job, *_: print(job, flush=True))
+print(json.dumps([each.status for each in library.ingest(sys.argv[2])]), flush=True)
 """
-
-
-@pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "clips").mkdir()
-    for at in range(6):
-        write_clip(tmp_path / "clips" / f"{at}.mp4", draw=lambda t, at=at: clock(t + at / 4))
-    return tmp_path / "clips"
 
 
 @pytest.fixture
@@ -63,13 +37,13 @@ def mocked(remote):
         yield library
 
 
-@contextmanager
-def workers(settings):
-    with subprocess.Popen(
-        [sys.executable, "-c", _FORKING, json.dumps(settings)],
-        stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1,
-    ) as parent:  # fmt: skip
-        yield parent
+def ingesting(settings, folder):
+    line = [sys.executable, "-c", _INGESTING, json.dumps(settings), folder]
+    return subprocess.Popen(line, stdout=subprocess.PIPE, text=True)
+
+
+def statuses(process):
+    return json.loads(process.communicate()[0].splitlines()[-1])
 
 
 def stored(library):
@@ -83,30 +57,19 @@ ALL = [(f"{at}.mp4", 1, 4) for at in range(6)]
 
 
 def test_a_command_killed_at_any_moment_is_finished_by_the_next(remote, library, database, folder):
-    chance, dead = random.Random(0), set()
-    with workers(remote) as parent:
-        for stage in ["Captioning", "Parsing", "Storing", "Storing", "Storing"]:
-            print(folder, file=parent.stdin)
-            for line in parent.stdout:
-                assert not line.startswith("[")
-                worker, _, label = line.partition(" ")
-                if label.startswith(stage) and worker not in dead:
-                    break
+    chance = random.Random(0)
+    for stage in ["Captioning", "Parsing", "Storing", "Storing", "Storing"]:
+        with ingesting(remote, folder) as process:
+            assert any(line.startswith(stage) for line in process.stdout)
             time.sleep(chance.uniform(0, 0.05))
-            psutil.Process(int(worker)).kill()
-            dead.add(worker)
-            assert_whole(database)
-        print(folder, file=parent.stdin)
-        statuses = next(json.loads(line) for line in parent.stdout if line.startswith("["))
-    assert "failed" not in statuses
+            process.kill()
+        assert_whole(database)
+    assert "failed" not in statuses(ingesting(remote, folder))
     assert stored(library) == ALL
 
 
 def test_two_processes_store_each_video_once(remote, server, library, folder):
-    with workers(remote) as one, workers(remote) as other:
-        for parent in (one, other):
-            print(folder, file=parent.stdin)
-        ends = [next(json.loads(n) for n in p.stdout if n.startswith("[")) for p in (one, other)]
+    ends = map(statuses, [ingesting(remote, folder), ingesting(remote, folder)])
     assert [sorted(pair) for pair in zip(*ends, strict=True)] == [["ingested", "unchanged"]] * 6
     assert (stored(library), len(server.requests)) == (ALL, 24)
 

@@ -74,7 +74,7 @@ class TunedCaptioner:
 
 def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
     def patches(layers: Layers) -> Node:
-        return siglip.patch_vectors(layers, "model.vision_model", _SIDE)
+        return siglip.patch_vectors(layers, "model.vision_model", _SIDE, pooling=True)
 
     layers = calibrated(weights, patches, _SIDE, progress)
     across = _SIDE // siglip.PATCH // _SQUARE

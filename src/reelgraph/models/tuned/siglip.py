@@ -16,16 +16,19 @@ from reelgraph.models.tuned.layers import (
     product,
     reshaped,
 )
+from reelgraph.models.tuned.pooling import Pooled
 
 WIDTH, PATCH, TEXT_TOKENS, GROUP = 768, 16, 64, 128
-_LAYERS, _HEADS = 12, 12
+_LAYERS, _HEADS = range(12), 12
+_UNPOOLED = 3
+"""So many layers see every patch, and find out which are alike."""
 
 
 def pixels(picture: Image, side: int, resampling: Resampling) -> NDArray[np.uint8]:
     return np.array(picture.convert("RGB").resize((side, side), resampling))
 
 
-def patch_vectors(layers: Layers, tower: str, side: int) -> Node:
+def patch_vectors(layers: Layers, tower: str, side: int, pooling: bool = False) -> Node:
     """From the `pixels` of one picture to a vector for each patch, row by row."""
     across = side // PATCH
     grid = reshaped(layers.input([side, side, 3], np.uint8), across, PATCH, across, PATCH, 3)
@@ -36,7 +39,12 @@ def patch_vectors(layers: Layers, tower: str, side: int) -> Node:
         for name in ("patch_embedding.weight", "patch_embedding.bias", "position_embedding.weight")
     )
     x = product(x, ops.constant(weight.reshape(WIDTH, -1)), bias) + places[None]
-    return layers.layer_norm(_encoded(layers, x, tower), f"{tower}.post_layernorm")
+    if pooling:
+        pooled = Pooled(_encoded(layers, x, tower, _LAYERS[:_UNPOOLED]))
+        x = pooled.patches(_encoded(layers, pooled.tokens, tower, _LAYERS[_UNPOOLED:], pooled.bias))
+    else:
+        x = _encoded(layers, x, tower, _LAYERS)
+    return layers.layer_norm(x, f"{tower}.post_layernorm")
 
 
 def picture_vector(layers: Layers, side: int) -> Node:
@@ -54,16 +62,17 @@ def text_vector(layers: Layers) -> Node:
     tokens = layers.input([1, TEXT_TOKENS], np.int64)
     x = layers.embed(tokens, "text_model.embeddings.token_embedding")
     x = x + layers.weights["text_model.embeddings.position_embedding.weight"][None]
-    x = last_token(_encoded(layers, x, "text_model"))
+    x = last_token(_encoded(layers, x, "text_model", _LAYERS))
     return layers.linear(layers.layer_norm(x, "text_model.final_layer_norm"), "text_model.head")
 
 
-def _encoded(layers: Layers, x: Node, tower: str) -> Node:
-    for at in range(_LAYERS):
+def _encoded(layers: Layers, x: Node, tower: str, numbers: range, bias: Node = None) -> Node:
+    for at in numbers:
         name = f"{tower}.encoder.layers.{at}"
         normal = layers.layer_norm(x, f"{name}.layer_norm1")
         three = layers.linear(normal, *(f"{name}.self_attn.{role}_proj" for role in "qkv"))
-        mixed = attend(*(heads(each, _HEADS) for each in parts(three, WIDTH, WIDTH, WIDTH)))
+        query, key, value = (heads(each, _HEADS) for each in parts(three, WIDTH, WIDTH, WIDTH))
+        mixed = attend(query, key, value, bias)
         x = x + layers.linear(mixed, f"{name}.self_attn.out_proj")
         x = x + _mlp(layers, layers.layer_norm(x, f"{name}.layer_norm2"), name)
     return x

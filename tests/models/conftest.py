@@ -1,0 +1,19 @@
+import pytest
+
+from reelgraph.ingest.video import VideoFile
+from reelgraph.models.roles import Models
+from reelgraph.settings import Settings
+from tests.clips import footage
+
+
+@pytest.fixture(scope="package")
+def reference():
+    """The default models as transformers runs them on the CPU."""
+    return Models(Settings.load(backend="transformers", device="cpu"))
+
+
+@pytest.fixture(scope="package")
+def pictures():
+    """A man in a car, a rabbit and a street."""
+    moments = {"carphone_pristine.mp4": 3, "bigbuckbunny.mp4": 4.5, "bikes.mp4": 1.5}
+    return [next(VideoFile(footage(name)).pictures([at], 768))[1] for name, at in moments.items()]

@@ -1,0 +1,101 @@
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from reelgraph import Library
+from reelgraph.errors import ModelError
+from reelgraph.models.backend import is_tuned
+from reelgraph.models.hub import fetch
+from reelgraph.models.roles import Models
+from reelgraph.settings import Settings
+
+pytestmark = pytest.mark.skipif(
+    not is_tuned("encoder", Settings(device="cpu")), reason="needs an x86 processor"
+)
+
+
+@pytest.fixture
+def settings(tmp_path):
+    """A cache that has the encoder, but no tuned copy of it."""
+    usual = Settings.load(device="cpu")
+    fetch(usual.encoder, usual)
+    shutil.copytree(usual.cache / "models", tmp_path / "models")
+    return usual.changed(cache=tmp_path)
+
+
+def steps_of_loading(settings):
+    steps = []
+    vectors = Models(settings, lambda *step: steps.append(step)).encoder.encode(["man", "guy"])
+    assert vectors["man"] @ vectors["guy"] > 0.5
+    return steps
+
+
+def python(code, **variables):
+    return subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | variables, text=True
+    )
+
+
+def test_a_model_is_tuned_once_with_progress_and_doctor_says_so(settings):
+    def examined():
+        checks = Library(cache=settings.cache, device="cpu").doctor()
+        return next(check for check in checks if check.name == "encoder")
+
+    assert (examined().status, examined().detail.endswith("not yet tuned")) == ("missing", True)
+    with ThreadPoolExecutor() as pool:
+        none, steps = sorted(pool.map(steps_of_loading, [settings] * 2), key=len)
+    shares = [done / total for _, done, total in steps]
+    assert (none, steps[0][0], shares[-1]) == ([], "Tuning the encoder", 1)
+    assert shares == sorted(shares)
+    assert examined().status == "ok"
+    assert all(word in examined().detail for word in ("OpenVINO", "VNNI"))
+
+
+def test_a_copy_that_is_cut_short_or_interrupted_is_made_again(settings):
+    def interrupt(_, done, __):
+        if done > 10:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Models(settings, interrupt).encoder  # noqa: B018
+    assert steps_of_loading(settings)
+    (file,) = settings.cache.rglob("*.blob")
+    os.truncate(file, 1000)
+    assert steps_of_loading(settings)
+    assert len([*settings.cache.rglob("*.blob")]) == 1
+
+
+def test_a_cache_that_cannot_hold_it_is_named(settings):
+    (settings.cache / "tuned").touch()
+    with pytest.raises(ModelError, match="Cannot keep a tuned copy of the encoder in"):
+        steps_of_loading(settings)
+
+
+def test_only_the_default_models_are_tuned():
+    assert not is_tuned("encoder", Settings(device="cpu", backend="transformers"))
+    assert not is_tuned("parser", Settings(device="cpu", parser="folder"))
+    assert is_tuned("decoder", Settings(device="cpu", parser="folder"))
+
+
+def test_without_vnni_the_overflow_is_noticed_and_seven_bits_avoid_it():
+    code = """
+import numpy as np
+from reelgraph.models.tuned import engine
+(sums,) = engine.Network(engine.byte_product(64, 64))(np.ones((1, 64, 64), "f4"))
+print(engine.description(), round(float(sums.min())))"""
+    assert python(code, ONEDNN_MAX_CPU_ISA="AVX2").endswith("AVX2 without VNNI 64\n")
+
+
+def test_tuned_models_bring_in_no_torch_and_no_telemetry(tmp_path):
+    code = """
+import os, sys
+sys.addaudithook(lambda event, _: event in ("socket.getaddrinfo", "socket.connect") and os._exit(1))
+from reelgraph.models.tuned import captioner, pictures, sentences, t5
+from openvino_telemetry import Telemetry
+print("torch" in sys.modules, Telemetry().consent)"""
+    assert python(code, HOME=str(tmp_path), CI="", OPENVINO_TELEMETRY_OPTOUT="") == "False False\n"
+    assert not [*tmp_path.iterdir()]
