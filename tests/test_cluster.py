@@ -35,9 +35,10 @@ def address():
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         # Even when hidden, the dashboard asks the clouds' metadata addresses where it is.
         patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
+        patch.setenv("RAY_TMPDIR", folder)  # so that no other cluster here is found or forgotten
         cluster = Cluster(shutdown_at_exit=False)
         try:
-            cluster.add_node(**small, temp_dir=folder, include_dashboard=False)
+            cluster.add_node(**small, include_dashboard=False)
             cluster.add_node(**small)
             yield cluster.address
         finally:

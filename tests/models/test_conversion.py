@@ -87,7 +87,7 @@ import numpy as np
 from reelgraph.models.tuned import engine
 (sums,) = engine.Network(engine.byte_product(64, 64))(np.ones((1, 64, 64), "f4"))
 print(engine.description(), round(float(sums.min())))"""
-    assert python(code, ONEDNN_MAX_CPU_ISA="AVX2").endswith("AVX2 without VNNI 64\n")
+    assert python(code, ONEDNN_MAX_CPU_ISA="AVX2").endswith(" without VNNI 64\n")
 
 
 def test_tuned_models_bring_in_no_torch_and_no_telemetry(tmp_path):

@@ -56,15 +56,15 @@ def test_an_output_stops_at_the_limit(tuned, reference, beams):
 
 
 def test_a_texts_scores_do_not_depend_on_its_batch(tuned):
-    def third_scores(texts):
+    def later_scores(texts):
         scores, step = tuned.parser._begin(texts)
-        for at in range(2):
+        for at in range(8):
             scores = step(scores.argmax(1), np.arange(len(texts)), at)
         return scores
 
-    together = third_scores(SENTENCES + AWKWARD)
+    together = later_scores(SENTENCES + AWKWARD)
     for at, sentence in enumerate(SENTENCES):
-        assert np.array_equal(third_scores([sentence])[0], together[at])
+        assert np.array_equal(later_scores([sentence])[0], together[at])
 
 
 def test_phrases_get_the_same_vectors(tuned, reference):

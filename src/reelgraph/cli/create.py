@@ -1,5 +1,7 @@
 """Commands that make versions and captions."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -111,13 +113,16 @@ def ingest(
     as_json: AsJson = False,
 ) -> None:
     """Add videos to the library."""
-    with library(
-        context,
-        captioner=captioner,
-        captioner_url=captioner_url,
-        parser=parser,
-        threshold=threshold,
-    ) as opened:
+    with (
+        redirect_stdout(sys.stderr),
+        library(  # Ray prints its news on standard output
+            context,
+            captioner=captioner,
+            captioner_url=captioner_url,
+            parser=parser,
+            threshold=threshold,
+        ) as opened,
+    ):
         outcomes = opened.ingest(paths, frames=frames, every=every, per_minute=per_minute, ray=ray)
     _report(outcomes, as_json)
 

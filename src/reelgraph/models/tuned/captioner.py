@@ -13,7 +13,7 @@ from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
 from reelgraph.models.tuned import llama, siglip
 from reelgraph.models.tuned.calibration import calibrated
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
-from reelgraph.models.tuned.choosing import greedy
+from reelgraph.models.tuned.choosing import greedy, steadied
 from reelgraph.models.tuned.conversion import Converted
 from reelgraph.models.tuned.engine import compiled
 from reelgraph.models.tuned.layers import Compressed, Layers, Node, reshaped
@@ -65,7 +65,7 @@ class TunedCaptioner:
             (vectors,) = self._words(tokens)
             return llama.scores(self._speech, vectors[:, None], prompts.shape[1] + at, rows)
 
-        written = greedy(first, step, self._end, MAX_TOKENS)
+        written = greedy(first, steadied(step, self._speech.threads), self._end, MAX_TOKENS)
         return [whole_sentences(ANSWER_START + self._tokenizer.decode(own)) for own in written]
 
     def _vectors(self, text: str) -> Floats:

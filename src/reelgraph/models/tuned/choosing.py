@@ -12,6 +12,20 @@ Step = Callable[[Tokens, Tokens, int], Floats]
 continues, and their place in the output. A row that has ended is not continued."""
 
 
+def steadied(step: Step, threads: int) -> Step:
+    """Repeat the last row until each thread has one.
+
+    With fewer, OpenVINO splits a row's attention among threads, which changes its last bits.
+    Rounding to 8 bits magnifies those until an answer depends on its batch.
+    """
+
+    def padded(tokens: Tokens, rows: Tokens, at: int) -> Floats:
+        filled = np.arange(max(threads, len(rows))).clip(max=len(rows) - 1)
+        return step(tokens[filled], rows[filled], at)[: len(rows)]
+
+    return padded
+
+
 def greedy(scores: Floats, step: Step, end: int, most: int) -> list[list[int]]:
     """An output for each row of the first tokens' `scores`."""
     written: list[list[int]] = [[] for _ in scores]

@@ -34,6 +34,7 @@ class Network:
 
     def __init__(self, model: ov.CompiledModel) -> None:
         self.request = model.create_infer_request()
+        self.threads: int = model.get_property("INFERENCE_NUM_THREADS")
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         return list(self.request.infer(inputs, share_inputs=True).values())
@@ -90,7 +91,7 @@ def processor() -> str:
 
 def description() -> str:
     kernel, exact = instructions()
-    sets = {"amx": "AMX", "avx512": "AVX-512", "avx2": "AVX2"}
+    sets = {"amx": "AMX", "avx512": "AVX-512", "avx2": "AVX2", "jit_gemm": "AVX2 or less"}
     found = next((name for key, name in sets.items() if key in kernel), kernel)
     version = ov.get_version().partition("-")[0]
     return f"OpenVINO {version} on the CPU, {found} {'with' if exact else 'without'} VNNI"

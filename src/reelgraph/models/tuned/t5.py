@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 
 from reelgraph.models.remembering import MAX_INPUT_TOKENS, RememberingTextModel
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
-from reelgraph.models.tuned.choosing import Step, beam_search, greedy
+from reelgraph.models.tuned.choosing import Step, beam_search, greedy, steadied
 from reelgraph.models.tuned.conversion import Converted
 from reelgraph.models.tuned.engine import compiled
 from reelgraph.models.tuned.layers import (
@@ -58,15 +58,18 @@ class TunedTextModel(RememberingTextModel):
         apart = places[None] - places[:, None]
         buckets = (apart > 0) * _BUCKETS // 2 + _bucket(np.abs(apart), _BUCKETS // 2)
         read = [padding, *self._reading(np.array([each.ids for each in encoded]), buckets, padding)]
+        owners = np.arange(len(texts))
         self._writing.forget()
 
         def step(tokens: Tokens, rows: Tokens, at: int) -> Floats:
-            if len(rows) != len(read[0]):  # otherwise each row is of the same text as before
-                read[:] = [each[rows] for each in read]
+            nonlocal owners, read
+            if not np.array_equal(owners[rows], owners):
+                owners, read = owners[rows], [each[rows] for each in read]
             behind = _bucket(np.arange(at + 1, -1, -1), _BUCKETS)[None]
             return self._writing(tokens[:, None], behind, rows.astype(np.int32), *read)[0]
 
-        return step(np.full(len(texts), _START), np.arange(len(texts)), -1), step
+        steady = steadied(step, self._writing.threads)
+        return steady(np.full(len(texts), _START), np.arange(len(texts)), -1), steady
 
 
 def _bucket(distances: Tokens, count: int) -> Tokens:
