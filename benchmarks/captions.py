@@ -30,6 +30,7 @@ def main() -> None:
     options.add_argument("--videos", type=int, help="score only this many, from the top")
     options.add_argument("--ablate", action="store_true", help="also leave each part out")
     options.add_argument("--graph-decoder", help="also try an adapter with graph attention")
+    options.add_argument("--against", type=Path, help="also score the captions in another WORK")
     arguments = options.parse_args()
     pixels = arguments.source.is_dir()
     videos = _videos(arguments.source, arguments.work, arguments.videos)
@@ -56,6 +57,10 @@ def main() -> None:
         print_support(bench, captions)
 
     saved = arguments.work / f"{arguments.source.stem}-captions.json"
+    if arguments.against:
+        rows["The other run"] = json.loads((arguments.against / saved.name).read_bytes())[
+            "Reelgraph"
+        ]
     saved.write_text(json.dumps({"frames": frames, **rows}, indent=1), encoding="utf-8")
     print(f"{len(videos)} videos. Their captions are in {saved}. {_PUBLISHED}")
     print_scores(rows, [video["references"] for video in videos], ["Consensus", "Reelgraph"])

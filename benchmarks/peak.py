@@ -8,8 +8,7 @@ import numpy as np
 _SIDE, _RUNS = 2048, 20
 
 # SmolVLM2-500M's work for one frame, from its shape. A multiplication and an addition count as two.
-_VISION = 2 * 1024 * 12 * 12 * 768**2
-_ATTENTION = 2 * 12 * 2 * 1024**2 * 768
+_PATCHES, _POOLED = [1024] * 12, [1024] * 3 + [640] * 9  # in each layer of the vision tower
 _TOKENS = 92 + 13  # the prompt's and a usual answer's
 _TEXT = 2 * _TOKENS * 32 * 960 * (2 * 960 + 2 * 320 + 3 * 2560)
 
@@ -24,9 +23,11 @@ def peaks() -> tuple[float, float]:
     return _rate(lambda: square @ square), integers
 
 
-def least_seconds(floats: float, weights: float) -> float:
+def least_seconds(floats: float, weights: float, pooled: bool) -> float:
     """For one frame, at these rates for attention and for products with weights."""
-    return _ATTENTION / floats + (_VISION + _TEXT) / weights
+    layers = _POOLED if pooled else _PATCHES
+    attention = sum(2 * 2 * tokens**2 * 768 for tokens in layers)
+    return attention / floats + (2 * sum(layers) * 12 * 768**2 + _TEXT) / weights
 
 
 def _rate(multiply: Callable[[], object]) -> float:

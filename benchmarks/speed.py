@@ -29,7 +29,7 @@ from reelgraph.models.backend import batch_size, description, device, is_tuned
 from reelgraph.settings import Settings
 
 _OURS, _PEER, _SERVER = "Reelgraph", "transformers", "llama.cpp"
-_ALONE, _BATCHES = 10, 3
+
 _contestant: Any = None
 
 
@@ -99,6 +99,8 @@ def race_videos(sides: dict[str, Side], files: Sequence[Path]) -> dict[str, list
         seconds, frames = sum(s for _, s in own), sum(count for (_, count), _ in own)
         cells = (seconds / len(own), seconds / ours, frames / len(own), frames / seconds)
         print(f"| {name} |", " | ".join(f"{cell:.2f}" for cell in cells), "|")
+    minutes = sum(VideoFile(file).duration for file in files[1:]) / 60
+    print(f"Reelgraph takes {ours / minutes:.1f} minutes for an hour of such clips.")
     stages = Counter(sides[_OURS]("stages")[0])
     for stage, seconds in stages.items():
         print(f"| {stage} | {seconds / len(files[1:]):.2f} s | {seconds / stages.total():.1%} |")
@@ -127,7 +129,7 @@ def race_frames(sides: dict[str, Side], files: Sequence[Path], settings: Setting
     print(
         "| Frame captions | Seconds a frame | Times Reelgraph's | Frames a second | Of the peak |"
     )
-    for count, rounds in ((1, _ALONE), (size, _BATCHES)):
+    for count, rounds in ((1, len(files)), (size, 1 + len(files) // 4)):
         times = defaultdict(list)
         for _ in range(rounds):
             batch = [*islice(pictures, count)]
@@ -136,7 +138,9 @@ def race_frames(sides: dict[str, Side], files: Sequence[Path], settings: Setting
         means = {name: statistics.mean(own) for name, own in times.items()}
         for name, mean in means.items():
             rate = floats if name == _PEER else integers
-            share = f"{peak.least_seconds(floats, rate) / mean:.0%}" if floats else ""
+            share = (
+                f"{peak.least_seconds(floats, rate, name == _OURS) / mean:.0%}" if floats else ""
+            )
             cells = f"{mean:.3f} | {mean / means[_OURS]:.2f} | {1 / mean:.2f} | {share}"
             print(f"| {name}, {count} at once | {cells} |", flush=True)
 
