@@ -117,7 +117,7 @@ class Crew:
             self._start(member.place, false_starts)
         else:
             self._give_up(
-                f"Ray cannot start a worker: {cause}. Install Reelgraph on every machine."
+                f"Ray cannot start a worker: {cause}. Is its machine up, with Reelgraph on it?"
             )
         if member.hand:
             at, path = member.hand[0]

@@ -1,4 +1,5 @@
 """Fetching, loading and running pretrained models.
 
-`roles` and `hub` import no torch. The other modules do, so import them only when a model must run.
+`roles`, `backend` and `hub` are quick to import. Import the others only when a model must run:
+`tuned` brings in OpenVINO, and most of the rest torch.
 """

@@ -58,10 +58,16 @@ class Converted:
     def _blamed(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, RuntimeError) as error:
+        except OSError as error:
             raise ModelError(
                 f"Cannot keep a tuned copy of the {self._role} in {self._folder.parent}: "
                 f"{one_line(error)}. Check the free space there, or set backend to transformers."
+            ) from error
+        except RuntimeError as error:
+            cause = str(error).strip().rpartition("\n")[2]  # the lines before it name source files
+            raise ModelError(
+                f"OpenVINO cannot run the {self._role}: {cause.rstrip('.')}. "
+                f"Delete {self._folder} to have it tuned again, or set backend to transformers."
             ) from error
 
 

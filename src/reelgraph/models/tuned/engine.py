@@ -24,7 +24,7 @@ def compiled(model: ov.Model, group: int = 0, **options: str) -> ov.CompiledMode
     options |= {
         "INFERENCE_PRECISION_HINT": "f32",  # bfloat16 would word captions otherwise
         "KV_CACHE_PRECISION": "f32",
-        "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(group),
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(group if group and instructions()[1] else 0),
     }
     return _core().compile_model(model, "CPU", options | _threads())
 
