@@ -90,6 +90,18 @@ print(engine.description(), round(float(sums.min())))"""
     assert python(code, ONEDNN_MAX_CPU_ISA="AVX2").endswith(" without VNNI 64\n")
 
 
+def test_a_saved_network_is_read_with_its_options():
+    """Or else a processor with bfloat16 would use it, and one without VNNI might not run at all."""
+    code = """
+from reelgraph.models.roles import Models
+from reelgraph.models.tuned import engine
+from reelgraph.settings import Settings
+engine._GROUP = 64
+model = Models(Settings.load(device="cpu")).encoder._reading.request.get_compiled_model()
+print(model.get_property("DYNAMIC_QUANTIZATION_GROUP_SIZE") == 64 * engine.instructions()[1])"""
+    assert python(code) == "True\n"
+
+
 def test_tuned_models_bring_in_no_torch_and_no_telemetry(tmp_path):
     code = """
 import os, sys

@@ -12,10 +12,12 @@ from PIL import Image, ImageDraw
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
 from reelgraph.models.tuned.engine import Network, compiled, instructions
 from reelgraph.models.tuned.layers import Compressed, Layers, Node, number, product
-from reelgraph.models.tuned.siglip import GROUP, pixels
+from reelgraph.models.tuned.siglip import pixels
 from reelgraph.progress import Progress
 
 _FRAMES_APART = {"bikes": 50, "bigbuckbunny": 70, "carphone_pristine": 120}
+_PROBE_GROUP = 128
+"""Coarse and quick, since only ranges are wanted."""
 _USUAL, _MARGIN = 0.97, 1.1
 """Channels share the step that this share of them need. The few wider ones each get their own."""
 
@@ -26,7 +28,7 @@ def calibrated(
     """Layers with which to `build` a network that takes one square picture."""
     probe = _Probe(weights)
     build(probe)
-    network = Network(compiled(probe.network(*probe.extremes.values()), GROUP))
+    network = Network(compiled(probe.network(*probe.extremes.values()), _PROBE_GROUP))
     pictures, found = list(_pictures()), list[list[Floats]]()
     for picture in pictures:
         progress("Calibrating", len(found), len(pictures))

@@ -82,8 +82,8 @@ def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov
     tokens = layers.linear(
         reshaped(squares, 1, across**2, -1), "model.connector.modality_projection.proj"
     )
-    yield "sight", compiled(layers.network(tokens), siglip.GROUP)
+    yield "sight", compiled(layers.network(tokens))
     layers = Layers(weights)
     words = layers.embed(layers.input([-1], np.int64), "model.text_model.embed_tokens")
     yield "words", compiled(layers.network(words))
-    yield "speech", compiled(llama.network(Compressed(weights), "model.text_model"), llama.GROUP)
+    yield "speech", compiled(llama.network(Compressed(weights), "model.text_model"))

@@ -14,19 +14,13 @@ from openvino import opset13 as ops
 from reelgraph.models.tuned.layers import Node, number, product
 
 _PROBE_SIDE = 64
+_GROUP = 32
+"""With VNNI, activations are rounded to 8 bits as they come to `Compressed` weights, which is
+twice as fast. So many neighbours share a scale."""
 
 
-def compiled(model: ov.Model, group: int = 0, **options: str) -> ov.CompiledModel:
-    """With a `group`, activations are rounded to 8 bits as they come to `Compressed` weights.
-
-    So many neighbours then share a scale. That is twice as fast, and is done only with VNNI.
-    """
-    options |= {
-        "INFERENCE_PRECISION_HINT": "f32",  # bfloat16 would word captions otherwise
-        "KV_CACHE_PRECISION": "f32",
-        "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(group if group and instructions()[1] else 0),
-    }
-    return _core().compile_model(model, "CPU", options | _threads())
+def compiled(model: ov.Model, group: int = _GROUP) -> ov.CompiledModel:
+    return _core().compile_model(model, "CPU", _options(group))
 
 
 class Network:
@@ -51,7 +45,7 @@ class SavedNetwork(Network):
         with file.open("rb") as saved:
             self._pages = mmap.mmap(saved.fileno(), 0, access=mmap.ACCESS_COPY)
         shared = ov.Tensor(np.frombuffer(self._pages, np.uint8), shared_memory=True)
-        super().__init__(_core().import_model(shared, "CPU", _threads()))
+        super().__init__(_core().import_model(shared, "CPU", _options(_GROUP)))
         self._fresh = True
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
@@ -68,7 +62,8 @@ def byte_product(side: int, level: int) -> ov.CompiledModel:
     x: Node = ops.parameter([1, side, side], np.float32)
     levels = ops.fake_quantize(x, number(0), number(1), number(0), number(1), 256)
     weight = ops.convert(np.full((side, side), level, "i1"), np.float32) * number(1 / level)
-    return compiled(ov.Model([product(levels, weight, None)], [x]), PERF_COUNT="YES")
+    model = ov.Model([product(levels, weight, None)], [x])
+    return _core().compile_model(model, "CPU", _options(0) | {"PERF_COUNT": "YES"})
 
 
 @cache
@@ -97,8 +92,14 @@ def description() -> str:
     return f"OpenVINO {version} on the CPU, {found} {'with' if exact else 'without'} VNNI"
 
 
-def _threads() -> dict[str, str]:
-    options = {"ENABLE_CPU_PINNING": "NO"}  # two commands at once would be tied to the same cores
+def _options(group: int) -> dict[str, str]:
+    """An exported model does not keep these, so they are given again when it is read."""
+    options = {
+        "INFERENCE_PRECISION_HINT": "f32",  # bfloat16 would word captions otherwise
+        "KV_CACHE_PRECISION": "u8",
+        "DYNAMIC_QUANTIZATION_GROUP_SIZE": str(group if group and instructions()[1] else 0),
+        "ENABLE_CPU_PINNING": "NO",  # two commands at once would be tied to the same cores
+    }
     if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdigit():
         options["INFERENCE_NUM_THREADS"] = threads  # as torch reads it, and as Ray sets it
     return options

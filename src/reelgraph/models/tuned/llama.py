@@ -17,7 +17,6 @@ from reelgraph.models.tuned.layers import (
     parts,
 )
 
-GROUP = 64
 _LAYERS, _HEADS, _KEY_HEADS, _HEAD = 32, 15, 5, 64
 _EPSILON, _ROTATION_BASE = 1e-5, 100_000
 

@@ -56,6 +56,6 @@ class TunedImageEncoder(RememberingImageEncoder):
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
     layers = Compressed(weights)
-    yield "sight", compiled(layers.network(siglip.picture_vector(layers, _SIDE)), siglip.GROUP)
+    yield "sight", compiled(layers.network(siglip.picture_vector(layers, _SIDE)))
     layers = Compressed(weights)
-    yield "reading", compiled(layers.network(siglip.text_vector(layers)), siglip.GROUP)
+    yield "reading", compiled(layers.network(siglip.text_vector(layers)))

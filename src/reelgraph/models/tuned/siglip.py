@@ -18,7 +18,7 @@ from reelgraph.models.tuned.layers import (
 )
 from reelgraph.models.tuned.pooling import Pooled
 
-WIDTH, PATCH, TEXT_TOKENS, GROUP = 768, 16, 64, 128
+WIDTH, PATCH, TEXT_TOKENS = 768, 16, 64
 _LAYERS, _HEADS = range(12), 12
 _UNPOOLED = 3
 """So many layers see every patch, and find out which are alike."""

@@ -28,7 +28,6 @@ from reelgraph.settings import Settings
 _LAYERS, _HEADS, _HEAD, _EPSILON = 8, 6, 64, 1e-6
 _BUCKETS, _FARTHEST = 32, 128
 _START, _END = 0, 1
-_GROUP = 64
 _LANES = 16
 """Padding in whole vectors leaves the order of sums alone. Otherwise a text's last bits would
 depend on its batch, and rounding to 8 bits magnifies those."""
@@ -80,8 +79,8 @@ def _bucket(distances: Tokens, count: int) -> Tokens:
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    yield "reading", compiled(_reading(Compressed(weights)), _GROUP)
-    yield "writing", compiled(_writing(Compressed(weights)), _GROUP)
+    yield "reading", compiled(_reading(Compressed(weights)))
+    yield "writing", compiled(_writing(Compressed(weights)))
 
 
 def _reading(layers: Layers) -> ov.Model:
