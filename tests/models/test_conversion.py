@@ -90,6 +90,20 @@ print(engine.description(), round(float(sums.min())))"""
     assert python(code, ONEDNN_MAX_CPU_ISA="AVX2").endswith(" without VNNI 64\n")
 
 
+def test_calibrated_products_are_near_the_exact_ones_with_and_without_vnni():
+    code = """
+import numpy as np
+from reelgraph.models.tuned.calibration import _Calibrated
+from reelgraph.models.tuned.engine import Network, compiled
+x, weight = np.random.default_rng(0).normal(size=(2, 64, 128)).astype("f4")
+x[:, 3] *= 5
+layers = _Calibrated(None, {"layer": x})
+rows = layers.multiply(layers.input([1, 64, 128]), weight, weight[:, 0].copy(), "layer")
+(found,), wanted = Network(compiled(layers.network(rows)))(x[None]), x @ weight.T + weight[:, 0]
+print(np.linalg.norm(found - wanted) / np.linalg.norm(wanted))"""
+    assert max(float(python(code, ONEDNN_MAX_CPU_ISA=limit)) for limit in ("ALL", "AVX2")) < 0.04
+
+
 def test_a_saved_network_is_read_with_its_options():
     """Or else a processor with bfloat16 would use it, and one without VNNI might not run at all."""
     code = """
