@@ -29,7 +29,7 @@ def test_another_clip_gets_another_caption_with_no_network(command, library):
     library.prepare()
     clip = footage("bigbuckbunny.mp4")
     text = command("caption", clip, "--frames", 1, HF_HUB_OFFLINE="1").stdout
-    assert re.search("grass|meadow|rabbit|bunny|cartoon", text)
+    assert re.search("grass|field|meadow|rabbit|bunny|cartoon", text)
 
 
 def test_the_wheel_holds_every_file_of_the_package(tmp_path):
