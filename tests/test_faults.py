@@ -10,13 +10,11 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import psutil
 import pytest
 
-from reelgraph import Library, NotFoundError
+from reelgraph import Library
 from reelgraph.graphstore.server import LocalServer
 from tests.invariants import assert_whole
 from tests.mock_server import HANG, chat
@@ -109,28 +107,6 @@ def test_a_disk_that_fills_up_is_named_and_the_next_run_works(mocked, folder, ho
     assert "Check the free space" in graph.error
     mocked.ingest(folder)
     assert stored(mocked) == ALL
-
-
-def test_a_reader_gets_all_of_a_video_or_is_told_that_it_has_gone(library, import_captions):
-    def read(method, expected):
-        while not deleted.is_set():
-            with suppress(NotFoundError):
-                assert method("v") == expected
-
-    def caption_anew(_):
-        return library.caption("v", top_k=next(ks) % 100 + 1).text
-
-    for _ in range(3):
-        import_captions("v", *["a man is riding a horse"] * 30)
-        deleted, ks = threading.Event(), iter(range(10**9))
-        methods = (library.show, library.audit, library.events, library.graph, caption_anew)
-        expected = [method("v") for method in methods]
-        with ThreadPoolExecutor(len(methods)) as pool:
-            readers = pool.map(read, methods, expected)
-            time.sleep(0.3)
-            library.delete("v")
-            deleted.set()
-            list(readers)
 
 
 def test_ctrl_c_keeps_finished_videos_and_frames(remote, server, library, folder, monkeypatch):

@@ -39,7 +39,7 @@ def caption(
             subgraph = captions.top_subgraph(database, version.id, top_k)
             pixels = pixel_check(version, database, models)
             (text, spans), times = write_sentence(subgraph, models.decoder, pixels), []
-        stored = captions.store_caption(database, key, text, spans, times)
+        stored = captions.store_caption(database, key, version.created_at, text, spans, times)
     text, citations, chapters = stored
     return results.Caption(
         video=video.video,

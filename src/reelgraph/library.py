@@ -87,10 +87,7 @@ class Library:
             stored, chosen = self._made_with(video, settings, insist=bool(resampled))
         else:
             stored, chosen = self._find(video, version)
-        with reads.undisturbed(self._database, chosen):
-            return captioning.caption(
-                stored, chosen, paragraph, settings, self._database, self._models
-            )
+        return captioning.caption(stored, chosen, paragraph, settings, self._database, self._models)
 
     def ingest(
         self,
@@ -166,8 +163,7 @@ class Library:
     ) -> builtins.list[results.Audit]:
         """The frames that made each entity, or those that go by one name or id."""
         stored, chosen = self._find(video, version)
-        with reads.undisturbed(self._database, chosen):
-            audits = reads.audit(self._database, chosen.id, self._thumbnails.folder(stored.video))
+        audits = reads.audit(self._database, chosen.id, self._thumbnails.folder(stored.video))
         return audits if entity is None else lookup.find_entities(audits, entity, stored.name)
 
     def graph(
@@ -176,15 +172,12 @@ class Library:
         """The consolidated graph, or only the part that a caption with `top_k` is written from."""
         self._settings.changed(top_k=top_k)
         stored, chosen = self._find(video, version)
-        contents = self._contents(stored, chosen)
-        with reads.undisturbed(self._database, chosen):
-            return graph_view.graph(self._database, contents, chosen.id, top_k)
+        return graph_view.graph(self._database, self._contents(stored, chosen), chosen.id, top_k)
 
     def events(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Event]:
         """What happens when, in order of start."""
         _, chosen = self._find(video, version)
-        with reads.undisturbed(self._database, chosen):
-            return reads.events(self._database, chosen.id)
+        return reads.events(self._database, chosen.id)
 
     def export(
         self, video: _Path, format: str, *, chapters: bool = False, version: int | None = None
@@ -228,14 +221,15 @@ class Library:
 
     def versions(self, video: _Path) -> builtins.list[results.Version]:
         """A video's versions, oldest first."""
-        stored = self.find(video)
-        return reads.still_there(reads.versions(self._database, stored.video), stored.name)
+        return lookup.versions(self._database, self.find(video))
 
     def diff(self, video: _Path, old: int | None = None, new: int | None = None) -> results.Diff:
         """What changed from `old` to `new`: by default, from the one before to the current one."""
         stored, after = self._find(video, new)
         if old is None:
-            others = [v.version for v in reads.versions(self._database, stored.video) if v != after]
+            others = [
+                v.version for v in lookup.versions(self._database, stored) if v.id != after.id
+            ]
             if not others:
                 raise NotFoundError(f"{stored.name} has only one version, so nothing to compare.")
             old = max((number for number in others if number < after.version), default=others[-1])
@@ -328,9 +322,7 @@ class Library:
         return stored, lookup.find_version(self._database, stored, version)
 
     def _contents(self, video: results.Video, version: results.Version) -> results.Contents:
-        folder = self._thumbnails.folder(video.video)
-        with reads.undisturbed(self._database, version):
-            return reads.contents(self._database, video, version, folder)
+        return reads.contents(self._database, video, version, self._thumbnails.folder(video.video))
 
     def _made_with(
         self, video: _Path, settings: Settings, insist: bool

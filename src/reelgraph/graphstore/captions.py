@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph, still_there
+from reelgraph.graphstore.holding import HOLD, of_version, still_there, video_of
+from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph
 from reelgraph.results import Chapter, Citation
 from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Episode, Node, Sighting, Span, Subgraph
 
@@ -60,16 +61,17 @@ _CHAPTERS = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
 RETURN f.chapter AS chapter, min(f.start) AS start, max(f.end) AS end ORDER BY chapter
 """
-_STORE = """
-MATCH (video:Video)-[:HAS_VERSION]->(:Version {id: $version}) SET video.id = video.id
-WITH video MATCH (video)-[:HAS_VERSION]->(version:Version {id: $version})
-CALL (version) {
-  WITH version WHERE NOT EXISTS { (:Caption {id: $caption.id}) }
+# While a model wrote, the video may have been deleted and stored anew, with the same ids.
+_STORE = f"""{HOLD}
+MATCH (video)-[:HAS_VERSION]->(version:Version {{id: $version}})
+WHERE toString(version.created_at) = $created_at
+CALL (version) {{
+  WITH version WHERE NOT EXISTS {{ (:Caption {{id: $caption.id}}) }}
   CREATE (version)-[:HAS_CAPTION]->(caption:Caption) SET caption = $caption
   WITH caption UNWIND $spans AS span
-  MATCH (entity:Entity {id: span.entity})
-  CREATE (caption)-[:CITES {start: span.start, end: span.end}]->(entity)
-}
+  MATCH (entity:Entity {{id: span.entity}})
+  CREATE (caption)-[:CITES {{start: span.start, end: span.end}}]->(entity)
+}}
 RETURN version.id
 """
 _STORED = """
@@ -118,13 +120,13 @@ def episodes(database: Database, version: str) -> tuple[tuple[Node, ...], list[E
             object=places.get(row["object"]),
             sightings=tuple(sightings[frame] for frame in row["frames"]),
         )
-        for row in database.read(_EPISODES, version=version)
+        for row in of_version(database, version, _EPISODES)
     ]
 
 
 def chapter_times(database: Database, version: str, told: Sequence[int]) -> list[float]:
     """When each told chapter starts, and when the last ends. One not told joins the one before."""
-    rows = still_there(database.read(_CHAPTERS, version=version), version)
+    rows = of_version(database, version, _CHAPTERS)
     starts = {row["chapter"]: row["start"] for row in rows}
     return [rows[0]["start"], *(starts[chapter] for chapter in told[1:]), rows[-1]["end"]]
 
@@ -134,8 +136,7 @@ def _read_subgraph(
 ) -> tuple[tuple[Node, ...], dict[str, Sighting]]:
     """The sightings go by their frames' ids."""
     relations = RELATIONS_PER_ENTITY * (k or 0)
-    rows = database.read(_TOP_K, version=version, k=k or _EVERY_ENTITY, relations=relations)
-    (row,) = still_there(rows, version)
+    (row,) = of_version(database, version, _TOP_K, k=k or _EVERY_ENTITY, relations=relations)
     nodes = tuple(Node(*node) for node in row["nodes"])
     places = {node.id: at for at, node in enumerate(nodes)}
     return nodes, {
@@ -145,7 +146,7 @@ def _read_subgraph(
 
 
 def stored_caption(database: Database, key: CaptionKey) -> _Stored | None:
-    for row in database.read(_STORED, id=key.id):
+    for row in of_version(database, key.version, _STORED, id=key.id):
         parts = zip(pairwise(row["times"]), row["text"].split("\n\n"), strict=False)
         return (
             row["text"],
@@ -156,11 +157,22 @@ def stored_caption(database: Database, key: CaptionKey) -> _Stored | None:
 
 
 def store_caption(
-    database: Database, key: CaptionKey, text: str, spans: Sequence[Span], times: list[float]
+    database: Database,
+    key: CaptionKey,
+    created_at: str,
+    text: str,
+    spans: Sequence[Span],
+    times: list[float],
 ) -> _Stored:
     """Store a caption, unless another process got there first, and return the stored one."""
     caption = {"id": key.id, "kind": key.kind, "text": text, "top_k": key.top_k, "model": key.model}
-    cites = [asdict(span) for span in spans]
-    database.write(_STORE, version=key.version, caption=caption | {"times": times}, spans=cites)
+    database.write(
+        _STORE,
+        video=video_of(key.version),
+        version=key.version,
+        created_at=created_at,
+        caption=caption | {"times": times},
+        spans=[asdict(span) for span in spans],
+    )
     stored = stored_caption(database, key)
     return still_there([stored] if stored else [], key.version)[0]

@@ -7,6 +7,7 @@ from reelgraph import results
 from reelgraph.errors import NotFoundError
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.holding import still_there
 from reelgraph.identity import content_id, storable
 
 
@@ -48,20 +49,24 @@ def is_bare(text: str) -> bool:
 def stored_video(database: Database, video: str) -> results.Video:
     """By an id that was found a moment ago."""
     stored = reads.video_by_id(database, video)
-    return reads.still_there([stored] if stored else [], video)[0]
+    return still_there([stored] if stored else [], video)[0]
 
 
 def exact_video(database: Database, text: str) -> results.Video | None:
     return reads.video_by_id(database, text) or _only(reads.videos_named(database, text), text)
 
 
+def versions(database: Database, video: results.Video) -> list[results.Version]:
+    return still_there(reads.versions(database, video.video), video.name)
+
+
 def find_version(database: Database, video: results.Video, number: int | None) -> results.Version:
     """The version of that number, or for None the current one."""
-    versions = reads.still_there(reads.versions(database, video.video), video.name)
-    for version in versions:
-        if version.version == (video.version if number is None else number):
+    stored = versions(database, video)
+    for version in stored:
+        if version.current if number is None else version.version == number:
             return version
-    numbers = ", ".join(str(version.version) for version in versions)
+    numbers = ", ".join(str(version.version) for version in stored)
     raise NotFoundError(f"{video.name} has no version {number}. It has: {numbers}.")
 
 

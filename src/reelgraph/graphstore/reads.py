@@ -1,25 +1,22 @@
 """Reading videos and versions. A version is read in one statement, and never changes."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from reelgraph import results
-from reelgraph.errors import DatabaseError, NotFoundError
+from reelgraph.graphstore import holding
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
 
-Found = TypeVar("Found")
-
-_VIDEOS = """
-MATCH (video:Video) WHERE {condition}
-MATCH (video)-[:CURRENT]->(version:Version)
-RETURN video.id AS video, video.name AS name, video.duration AS duration,
-       version.number AS version, video.path AS path, video.width AS width, video.height AS height
-ORDER BY name, video
+_CURRENT = "head([(video)-[:CURRENT]->(current) | current])"
+_VIDEO = """video.id AS video, video.name AS name, video.duration AS duration,
+  version.number AS version, video.path AS path, video.width AS width, video.height AS height"""
+_VIDEOS = f"""
+MATCH (video:Video) WHERE {{condition}}
+WITH video, {_CURRENT} AS version
+RETURN {_VIDEO} ORDER BY name, video
 """
 _VERSIONS = """
 MATCH (video:Video {id: $video})-[:HAS_VERSION]->(v:Version)
@@ -77,19 +74,16 @@ RETURN event {
 """
 _NAMED = "MATCH (video:Video) WHERE toLower(video.name) CONTAINS toLower($name)"
 _COVERS = f"""
-RETURN COUNT {{ {_NAMED} }} AS total, COLLECT {{
-  {_NAMED}
-  WITH video ORDER BY video.name, video.id SKIP $offset LIMIT $limit
-  MATCH (video)-[:CURRENT]->(version)
-  RETURN video {{
-    video: video.id, .name, .duration, version: version.number, .path, .width, .height,
-    pictured: EXISTS {{ (version)-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL }},
-    caption: head(COLLECT {{
-      MATCH (version)-[:HAS_CAPTION]->(c {{kind: 'sentence'}})
-      RETURN c.text ORDER BY abs(c.top_k - $top_k), c.id
-    }})
-  }} AS cover ORDER BY video.name, video.id
-}} AS covers
+{_NAMED}
+WITH video ORDER BY video.name, video.id SKIP $offset LIMIT $limit
+WITH video, {_CURRENT} AS version
+RETURN {_VIDEO},
+  EXISTS {{ (version)-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL }} AS pictured,
+  head(COLLECT {{
+    MATCH (version)-[:HAS_CAPTION]->(c {{kind: 'sentence'}})
+    RETURN c.text ORDER BY abs(c.top_k - $top_k), c.id
+  }}) AS caption
+ORDER BY name, video
 """
 _NEAREST_THUMBNAIL = """
 MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL
@@ -129,14 +123,14 @@ def videos_beginning(database: Database, text: str) -> list[results.Video]:
 def versions(database: Database, video: str) -> list[results.Version]:
     return [
         results.Version(**row | {"settings": json.loads(row["settings"])})
-        for row in database.read(_VERSIONS, video=video)
+        for row in holding.of_video(database, video, _VERSIONS)
     ]
 
 
 def contents(
     database: Database, video: results.Video, version: results.Version, thumbnails: Path
 ) -> results.Contents:
-    (row,) = still_there(database.read(_CONTENTS, version=version.id), version.id)
+    (row,) = holding.of_version(database, version.id, _CONTENTS)
     return results.Contents(
         **vars(replace(video, version=version.version)),
         partial=version.partial,
@@ -147,7 +141,7 @@ def contents(
 
 
 def audit(database: Database, version: str, thumbnails: Path) -> list[results.Audit]:
-    rows = database.read(_AUDIT, version=version)
+    rows = holding.of_version(database, version, _AUDIT)
     for row in rows:
         row["frames"] = [results.Evidence(**_located(f, thumbnails)) for f in row["frames"]]
     return [results.Audit(**row) for row in rows]
@@ -155,7 +149,7 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
 
 def frames(database: Database, version: str) -> list[Frame]:
     """A version's frames with their own graphs, as they went into consolidation."""
-    rows = still_there(database.read(_FRAME_GRAPHS, version=version), version)
+    rows = holding.of_version(database, version, _FRAME_GRAPHS)
     return [Frame(**row["frame"], graph=scene_graph(row)) for row in rows]
 
 
@@ -174,48 +168,42 @@ def scene_graph(row: Row) -> SceneGraph:
 
 
 def events(database: Database, version: str) -> list[results.Event]:
-    return [results.Event(**row["found"]) for row in database.read(_EVENTS, version=version)]
+    return [results.Event(**row["found"]) for row in holding.of_version(database, version, _EVENTS)]
 
 
 def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:
     """Of a video's stored sentences, each has the one whose k is nearest to `top_k`."""
-    (row,) = database.read(_COVERS, name=name, offset=offset, limit=limit, top_k=top_k)
-    return results.Covers(total=row["total"], covers=[results.Cover(**c) for c in row["covers"]])
+    rows = _listed(database, _COVERS, name=name, offset=offset, limit=limit, top_k=top_k)
+    (counted,) = database.read(f"{_NAMED} RETURN count(video) AS total", name=name)
+    return results.Covers(total=counted["total"], covers=[results.Cover(**row) for row in rows])
 
 
 def nearest_thumbnail(database: Database, video: str, time: float) -> str | None:
-    rows = database.read(_NEAREST_THUMBNAIL, video=video, time=time)
+    rows = holding.of_video(database, video, _NEAREST_THUMBNAIL, time=time)
     return rows[0]["thumbnail"] if rows else None
 
 
 def thumbnails(database: Database, video: str) -> set[str]:
-    return {row["thumbnail"] for row in database.read(_THUMBNAILS, video=video)}
-
-
-def still_there(rows: list[Found], name: str) -> list[Found]:
-    """Another process may remove a video or a version between our finding and our reading it."""
-    if not rows:
-        raise NotFoundError(f"{name} has just been removed by another command.")
-    return rows
-
-
-@contextmanager
-def undisturbed(database: Database, version: results.Version) -> Iterator[None]:
-    """Reads take no locks, so what was read of a version counts only if it is still there."""
-    query = "MATCH (version:Version {id: $version}) RETURN version.id"
-    try:
-        yield
-    except DatabaseError:
-        raise
-    except Exception:  # half a version can break its reader in any way
-        still_there(database.read(query, version=version.id), version.id)
-        raise
-    still_there(database.read(query, version=version.id), version.id)
+    return {row["thumbnail"] for row in holding.of_video(database, video, _THUMBNAILS)}
 
 
 def _videos(database: Database, condition: str, text: str | None) -> list[results.Video]:
-    rows = database.read(_VIDEOS.format(condition=condition), text=text)
+    rows = _listed(database, _VIDEOS.format(condition=condition), text=text)
     return [results.Video(**row) for row in rows]
+
+
+def _listed(database: Database, query: str, /, **parameters: Any) -> list[Row]:
+    """A row for each video. Only those caught halfway through a commit are waited for."""
+    held: set[str] = set()
+    rows = database.read(query, **parameters)
+    while changing := {row["video"] for row in rows if not _is_whole(row)} - {*held, None}:
+        held |= changing
+        rows = holding.of_videos(database, held, query, **parameters)
+    return [*filter(_is_whole, rows)]
+
+
+def _is_whole(row: Row) -> bool:
+    return all(row[key] is not None for key in ("video", "name", "duration", "version"))
 
 
 def _located(frame: Row, thumbnails: Path) -> dict[str, Any]:

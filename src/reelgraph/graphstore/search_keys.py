@@ -7,6 +7,7 @@ only while its version is current. So old versions take no place among an index'
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from reelgraph.graphstore import holding
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.scene.graph import Frame, Relation, SceneGraph
 from reelgraph.scene.seen import SeenEvent, SeenFrame, as_seen
@@ -49,7 +50,7 @@ WITH node, vector.similarity.cosine(node.{kind}, $vector) AS score
 _FRAMES = """
 UNWIND $frames AS id
 MATCH (f:Frame {id: id})-[:FOUND_BY]->(key)
-MATCH (f)<-[:HAS_FRAME]-(version)<-[:CURRENT]-(video)
+MATCH (f)<-[:HAS_FRAME]-(version)<-[:HAS_VERSION]-(video)
 WITH f, key, version, video,
   COLLECT { MATCH (f)-[:SHOWS]->()<-[:MERGED_FROM]-(e) RETURN e } AS shown
 RETURN video.id AS video, video.name AS name, version.id AS version, f.position AS position,
@@ -122,14 +123,16 @@ def candidates(database: Database, probe: Probe, count: int, within: str | None)
         terms = " ".join(quoted[:_MOST_TERMS])
         lucene = f"+(caption:({terms}) facts:({terms}))" + f' +version:"{within}"' * bool(within)
         rows += database.read(_WORDED + _BEST, lucene=lucene, **limits)
-    return {(row["version"], row["position"]) for row in rows}
+    # No video is held yet, so one that is being deleted may have lost its properties.
+    return {(row["version"], row["position"]) for row in rows if None not in row.values()}
 
 
-def seen_frames(database: Database, probe: Probe, places: Iterable[Place]) -> list[SeenFrame]:
-    """Those of the places that hold a frame of a current version."""
+def seen_frames(database: Database, probe: Probe, places: set[Place]) -> list[SeenFrame]:
+    """Those of the places that hold a frame, even if another version has become current since."""
     ids = [f"{version}-f{position}" for version, position in places]
-    rows = database.read(_FRAMES, frames=ids, **vars(probe) | {"phrases": None})
-    return [_seen(row) for row in rows]
+    videos = (holding.video_of(version) for version, _ in places)
+    parameters = vars(probe) | {"phrases": None, "frames": ids}
+    return [_seen(row) for row in holding.of_videos(database, videos, _FRAMES, **parameters)]
 
 
 def models_in_use(database: Database) -> set[str]:
@@ -143,7 +146,7 @@ def models_in_use(database: Database) -> set[str]:
 
 
 def pictures(database: Database, version: str) -> list[list[float]]:
-    return [row["picture"] for row in database.read(_PICTURES, version=version)]
+    return [row["picture"] for row in holding.of_version(database, version, _PICTURES)]
 
 
 def _seen(row: Row) -> SeenFrame:

@@ -9,6 +9,7 @@ from neo4j import ManagedTransaction
 from reelgraph.errors import NotFoundError
 from reelgraph.graphstore import search_keys, version_rows
 from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.holding import HOLD
 from reelgraph.graphstore.version_rows import NewVersion
 
 _ROWS_AT_ONCE = 500
@@ -24,7 +25,7 @@ class NewVideo:
     height: int | None = None
 
 
-# Every write to a video starts by writing its node, which holds other writers off until commit.
+# Every write to a video starts by taking its lock: here, or with `HOLD`.
 _CLAIM_VIDEO = """
 MERGE (video:Video {id: $video.id})
 ON CREATE SET video += $video, video.last_version = 0
@@ -33,7 +34,7 @@ WITH video
 OPTIONAL MATCH (video)-[:HAS_VERSION]->(same:Version {settings: $settings})
 RETURN same.number AS same, video.last_version + 1 AS next
 """
-_LOCK_VIDEO = "MATCH (video:Video {id: $video}) SET video.id = video.id WITH video "
+
 _VERSION = """
 MATCH (video:Video {id: $video})
 SET video.last_version = $version.number,
@@ -94,7 +95,7 @@ _PARTS = (
     ("search_keys", search_keys.WRITE),
     ("captions", _CAPTIONS),
 )
-USE = f"""{_LOCK_VIDEO}
+USE = f"""{HOLD}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
 CALL (video) {{
   MATCH (video)-[current:CURRENT]->(old) DELETE current
@@ -112,7 +113,7 @@ CALL (version) {
 }
 DETACH DELETE version
 """
-REMOVE_VIDEO = f"""{_LOCK_VIDEO}
+REMOVE_VIDEO = f"""{HOLD}
 CALL (video) {{ MATCH (video)-[:HAS_VERSION]->(version:Version) {_REMOVE_VERSIONS} }}
 DETACH DELETE video
 """
@@ -159,13 +160,13 @@ def use_version(database: Database, video: str, number: int) -> None:
 
 
 def move_video(database: Database, video: str, name: str, path: str) -> None:
-    query = "MATCH (video:Video {id: $video}) SET video.name = $name, video.path = $path"
+    query = f"{HOLD} SET video.name = $name, video.path = $path"
     database.write(query, video=video, name=name, path=path)
 
 
 def remove_version(database: Database, video: str, number: int) -> bool:
     """Remove a version unless it is current. Says whether it did."""
-    query = f"""{_LOCK_VIDEO}
+    query = f"""{HOLD}
     MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
     WHERE NOT (video)-[:CURRENT]->(version)
     {_REMOVE_VERSIONS} RETURN 1
