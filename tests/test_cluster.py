@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from reelgraph import SettingsError
+from reelgraph.footage import footage
 from reelgraph.settings import Settings
-from tests.clips import footage
 from tests.invariants import check_and_empty
 from tests.mock_server import HANG, chat
 from tests.serving import until

@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests.clips import footage
+from reelgraph.footage import footage
 
 ROOT = Path(__file__).parent.parent
 

@@ -6,8 +6,8 @@ import av
 import pytest
 
 from reelgraph import InputError, Library, SettingsError
+from reelgraph.footage import footage
 from reelgraph.ingest.video import VideoFile
-from tests.clips import footage
 
 
 def names(moments):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from reelgraph import SettingsError
+from reelgraph.footage import footage
 from reelgraph.ingest.video import VideoFile
-from tests.clips import footage, write_clip
+from tests.clips import write_clip
 from tests.test_library import RIDE
 
 TENTHS = [tenth / 10 for tenth in range(40)]

@@ -61,9 +61,9 @@ class Ingestion:
     def from_file(
         self, path: Path, known_id: str | None = None, backlog: Backlog | None = None
     ) -> results.Ingested:
-        ahead = backlog.next() if backlog else None
-        later = backlog or Backlog([], self._sampled_ahead)
-        video = known_id or content_id(path)
+        later = backlog or Backlog([path], self._sampled_ahead)
+        ahead = later.next()
+        video = known_id or content_id(path)  # it may have changed since it was sampled ahead
 
         def caption(folder: Path) -> _Captioned:
             from reelgraph.ingest.frames import caption_frames

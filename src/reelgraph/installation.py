@@ -22,8 +22,7 @@ def prepare(settings: Settings, progress: Progress) -> None:
     if not settings.neo4j_uri:
         jars.fetch(settings, progress)
     for role in hub.local_roles(settings):
-        if base := hub.adapter_base(hub.fetch(hub.resolve(role, settings), settings)):
-            hub.fetch(base, settings)
+        hub.fetch_with_base(hub.resolve(role, settings), settings)
         if backend.is_tuned(role, settings):
             getattr(Models(settings, progress), role)  # which converts it, and lets it go
 

@@ -3,11 +3,12 @@ import pytest
 from PIL import Image
 
 from reelgraph.errors import InputError
+from reelgraph.footage import footage
 from reelgraph.ingest.sampling import sample
 from reelgraph.ingest.shots import is_blank
 from reelgraph.ingest.video import VideoFile
 from reelgraph.settings import Settings
-from tests.clips import clock, footage, place, write_clip
+from tests.clips import clock, place, write_clip
 
 
 def frames(path, **settings):

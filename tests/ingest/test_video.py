@@ -4,9 +4,10 @@ import pytest
 from av.video.reformatter import ColorTrc
 
 from reelgraph.errors import InputError
+from reelgraph.footage import footage
 from reelgraph.ingest import hdr
 from reelgraph.ingest.video import VideoFile
-from tests.clips import HEIGHT, WIDTH, clock, footage, read_clock, write_clip
+from tests.clips import HEIGHT, WIDTH, clock, read_clock, write_clip
 
 TENTHS = [tenth / 10 for tenth in range(60)]
 

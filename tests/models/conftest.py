@@ -1,9 +1,9 @@
 import pytest
 
+from reelgraph.footage import footage
 from reelgraph.ingest.video import VideoFile
 from reelgraph.models.roles import Models
 from reelgraph.settings import Settings
-from tests.clips import footage
 
 
 @pytest.fixture(scope="package")

@@ -4,7 +4,9 @@ import pytest
 import torch
 from transformers import CompileConfig
 
+from reelgraph.errors import ModelError
 from reelgraph.models.batching import ROWS_BEFORE_COMPILING, Generator, Halving
+from reelgraph.models.runtime import using
 
 BRIEFS = ["a man | riding | a horse", "a dog | in | a park; dog | chasing | a ball", "a cat"]
 
@@ -26,6 +28,12 @@ def test_a_batch_halves_until_it_fits_and_stays_so(error, caplog):
     assert batches.map(fitting(3, tried, error), range(3)) == [0, -1, -2]
     assert tried == [10, 5, 2, 2, 2, 2, 2, 2, 1]
     assert "the model ran out of memory, so it takes 2 at once" in caplog.text
+
+
+@pytest.mark.parametrize("error", [torch.OutOfMemoryError, RuntimeError])
+def test_a_model_too_large_for_any_gpu_is_sent_to_the_cpu(error):
+    with pytest.raises(ModelError, match="Set the device to cpu"), using("the model"):
+        fitting(0, [], error)([1])
 
 
 def test_what_never_fits_fails_and_other_faults_are_not_retried():

@@ -114,8 +114,8 @@ def ingest(
 ) -> None:
     """Add videos to the library."""
     with (
-        redirect_stdout(sys.stderr),
-        library(  # Ray prints its news on standard output
+        redirect_stdout(sys.stderr),  # Ray prints its news on standard output
+        library(
             context,
             captioner=captioner,
             captioner_url=captioner_url,

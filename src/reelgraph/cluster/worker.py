@@ -26,7 +26,7 @@ class Worker:
         thumbnails = Thumbnails(settings.home, database)
         self._ingestion = Ingestion(settings, database, thumbnails, Models(settings), silent)
         self._jobs: deque[Callable[[], Ingested]] = deque()
-        self._warnings = _Warnings(logging.WARNING)
+        self._warnings = _Warnings()
         logging.getLogger("reelgraph").addHandler(self._warnings)
 
     def obstacle(self, token: Path) -> str | None:
@@ -51,8 +51,8 @@ class Worker:
 
 
 class _Warnings(logging.Handler):
-    def __init__(self, level: int) -> None:
-        super().__init__(level)
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
         self.messages: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:

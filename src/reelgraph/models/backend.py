@@ -12,12 +12,7 @@ _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA's, AMD's and
 
 
 def device(settings: Settings) -> str:
-    hinted = (
-        sys.platform == "darwin"
-        or shutil.which("nvidia-smi")
-        or any(map(os.path.exists, _GPU_DRIVERS))
-    )
-    if settings.device == "cpu" or (settings.device == "auto" and not hinted):
+    if settings.device == "cpu" or (settings.device == "auto" and not _may_have_gpu()):
         return "cpu"
     from reelgraph.models.runtime import choose_device
 
@@ -51,3 +46,11 @@ def description(role: str, settings: Settings) -> str:
     from reelgraph.models import runtime
 
     return runtime.description(device(settings), halved=role == "captioner")
+
+
+def _may_have_gpu() -> bool:
+    return bool(
+        sys.platform == "darwin"
+        or shutil.which("nvidia-smi")
+        or any(map(os.path.exists, _GPU_DRIVERS))
+    )

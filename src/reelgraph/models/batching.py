@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-import torch
 from transformers import CompileConfig
 
 from reelgraph.errors import one_line
+from reelgraph.models.runtime import is_out_of_memory
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +39,6 @@ class Halving:
                 self.size = max(1, min(self.size, len(batch)) // 2)
                 log.warning("%s ran out of memory, so it takes %d at once.", self._name, self.size)
         return results
-
-
-def is_out_of_memory(error: Exception) -> bool:
-    """Only CUDA has a type for it."""
-    return isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error)
 
 
 class Generator(Halving):

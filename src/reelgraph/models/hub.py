@@ -81,6 +81,13 @@ def fetch(name: str, settings: Settings) -> Path:
     return folder
 
 
+def fetch_with_base(name: str, settings: Settings) -> tuple[Path, Path | None]:
+    """The folder of a whole model, and that of the adapter to merge into it if `name` is one."""
+    folder = fetch(name, settings)
+    base = adapter_base(folder)
+    return (fetch(base, settings), folder) if base else (folder, None)
+
+
 def _download(name: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import snapshot_download

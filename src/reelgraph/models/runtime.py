@@ -40,6 +40,11 @@ def description(device: str, halved: bool) -> str:
     return f"transformers on {where}, in {floats}"
 
 
+def is_out_of_memory(error: Exception) -> bool:
+    """Only CUDA has a type for it."""
+    return isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error)
+
+
 @contextmanager
 def using(name: str) -> Iterator[None]:
     """Load or run a model without transformers' chatter, and name it if that fails."""
@@ -52,11 +57,11 @@ def using(name: str) -> Iterator[None]:
         yield
     except ReelgraphError:
         raise
-    except torch.OutOfMemoryError as error:
-        raise ModelError(
-            f"The model {name} does not fit in the GPU's memory. Set the device to cpu."
-        ) from error
     except Exception as error:  # a checkpoint that a user names can fail in any way at all
+        if is_out_of_memory(error):
+            raise ModelError(
+                f"The model {name} does not fit in the GPU's memory. Set the device to cpu."
+            ) from error
         raise ModelError(f"Cannot use the model {name}: {one_line(error)}.") from error
     finally:
         transformers.logging.set_tqdm_hook(hook)

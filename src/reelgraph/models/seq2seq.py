@@ -7,7 +7,7 @@ from peft import PeftModel
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from reelgraph.models.batching import Generator
-from reelgraph.models.hub import adapter_base, fetch
+from reelgraph.models.hub import fetch_with_base
 from reelgraph.models.packing import pack
 from reelgraph.models.remembering import MAX_INPUT_TOKENS, RememberingTextModel
 from reelgraph.models.runtime import choose_device, using
@@ -22,17 +22,15 @@ class Seq2Seq(RememberingTextModel):
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__()
         self._name = name
-        folder = fetch(name, settings)
         with using(name):
-            base = adapter_base(folder)
-            whole = fetch(base, settings) if base else folder
+            whole, adapter = fetch_with_base(name, settings)
             self._tokenizer: Any = AutoTokenizer.from_pretrained(whole)
             model = AutoModelForSeq2SeqLM.from_pretrained(whole)
-            if base:
+            if adapter:
                 with warnings.catch_warnings():
                     # Flan-T5's were never tied, though transformers' configuration says so.
                     warnings.filterwarnings("ignore", "Input and output embeddings")
-                    model = PeftModel.from_pretrained(model, folder).merge_and_unload()
+                    model = PeftModel.from_pretrained(model, adapter).merge_and_unload()
             # Full precision on every device: T5 overflows in float16.
             self._model: Any = model.float().to(choose_device(settings.device)).eval()
             pack(self._model)

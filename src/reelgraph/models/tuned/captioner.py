@@ -7,7 +7,6 @@ import numpy as np
 import openvino as ov
 from openvino import opset13 as ops
 from PIL.Image import Image, Resampling
-from tokenizers import Tokenizer
 
 from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
 from reelgraph.models.tuned import llama, siglip
@@ -34,7 +33,7 @@ class TunedCaptioner:
         self._sight = converted.network("sight")
         self._words = converted.network("words")
         self._speech = converted.network("speech")
-        self._tokenizer = Tokenizer.from_file(str(converted.source / "tokenizer.json"))
+        self._tokenizer = converted.tokenizer()
         self._running = threading.Lock()
         (self._end,) = self._tokenizer.encode(_END, add_special_tokens=False).ids
         # The model's chat template, with its processor's marks around a picture.

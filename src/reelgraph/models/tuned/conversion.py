@@ -5,11 +5,12 @@ import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import openvino as ov
 from filelock import FileLock
+from tokenizers import Tokenizer
 
 from reelgraph.errors import ModelError, one_line
 from reelgraph.models import hub
@@ -29,14 +30,15 @@ class Converted:
 
     def __init__(self, role: str, settings: Settings, build: Build, progress: Progress) -> None:
         self._role = role
-        named = hub.fetch(hub.resolve(role, settings), settings)
-        base = hub.adapter_base(named)
-        self.source = hub.fetch(base, settings) if base else named
-        self._folder = _folder(role, settings, self.source)
+        self._source, adapter = hub.fetch_with_base(hub.resolve(role, settings), settings)
+        self._folder = _folder(role, settings, self._source)
         if not _is_whole(self._folder):
             with self._blamed(), FileLock(self._folder.with_name(f"{role}.lock")):
                 if not _is_whole(self._folder):  # another command may have just made it
-                    self._convert(build, named if base else None, progress)
+                    self._convert(build, adapter, progress)
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_file(str(self._source / "tokenizer.json"))
 
     def network(self, name: str) -> Network:
         with self._blamed():
@@ -48,7 +50,7 @@ class Converted:
         for older in self._folder.parent.glob(f"{self._folder.name.rpartition('-')[0]}-*"):
             shutil.rmtree(older)
         self._folder.mkdir()
-        weights = Checkpoint(self.source, adapter, lambda done, total: progress(label, done, total))
+        weights = Checkpoint(self._source, adapter, partial(progress, label))
         for name, model in build(weights, progress):
             (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())
         (self._folder / "receipt").write_text(_listing(self._folder), encoding="utf-8")

@@ -34,7 +34,6 @@ class Layers:
 
     def linear(self, x: Node, *names: str) -> Node:
         """The named layers side by side, since one wide product is quicker than several."""
-
         weight = np.concatenate([self.weights[f"{name}.weight"] for name in names])
         biases = [self.weights[f"{name}.bias"] for name in names if f"{name}.bias" in self.weights]
         return self.multiply(x, weight, np.concatenate(biases) if biases else None, names[0])
@@ -75,8 +74,7 @@ class Compressed(Layers):
     """Weights in 8 bits, with a scale and a zero point for each row."""
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
-        levels, zeros, scales = _quantised(weight)
-        return product(x, (_floats(levels) - _floats(zeros)) * scales, bias)
+        return product(x, _restored(*_quantised(weight)), bias)
 
     def embed(self, tokens: Node, name: str) -> Node:
         return _picked(_quantised(self.weights[f"{name}.weight"]), tokens)
@@ -88,7 +86,7 @@ class Compressed(Layers):
         """
         weight = self.weights[f"{name}.weight"]
         levels, zeros, scales = coarse = _quantised(weight)
-        rough = product(x, (_floats(levels) - _floats(zeros)) * scales, None)
+        rough = product(x, _restored(*coarse), None)
         weight -= (levels.data - zeros.data.astype(np.float32)) * scales.data
         likeliest = ops.topk(rough, np.array(_RESCORED), 2, "max", "none").output(1)
         rows = _picked(coarse, likeliest) + _picked(_quantised(weight), likeliest)
@@ -143,9 +141,8 @@ def _quantised(weight: Floats) -> list[Node]:
 
 
 def _picked(quantised: list[Node], rows: Node) -> Node:
-    levels, zeros, scales = (ops.gather(part, rows, 0) for part in quantised)
-    return (_floats(levels) - _floats(zeros)) * scales
+    return _restored(*(ops.gather(part, rows, 0) for part in quantised))
 
 
-def _floats(levels: Node) -> Node:
-    return ops.convert(levels, np.float32)
+def _restored(levels: Node, zeros: Node, scales: Node) -> Node:
+    return (ops.convert(levels, np.float32) - ops.convert(zeros, np.float32)) * scales

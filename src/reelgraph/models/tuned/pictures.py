@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 import openvino as ov
 from PIL.Image import Image, Resampling
-from tokenizers import Tokenizer
 
 from reelgraph.models.remembering import RememberingImageEncoder
 from reelgraph.models.tuned import siglip
@@ -30,7 +29,7 @@ class TunedImageEncoder(RememberingImageEncoder):
     def __init__(self, settings: Settings, progress: Progress) -> None:
         super().__init__()
         self._converted = Converted("image_encoder", settings, _networks, progress)
-        self._tokenizer = Tokenizer.from_file(str(self._converted.source / "tokenizer.json"))
+        self._tokenizer = self._converted.tokenizer()
         self._tokenizer.enable_truncation(siglip.TEXT_TOKENS)
         self._tokenizer.enable_padding(pad_id=_END, length=siglip.TEXT_TOKENS)
         self._looking = threading.Lock()

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import openvino as ov
 from openvino import opset13 as ops
-from tokenizers import Tokenizer
 
 from reelgraph.models.remembering import RememberingEncoder
 from reelgraph.models.tuned.checkpoint import Checkpoint
@@ -25,7 +24,7 @@ class TunedEncoder(RememberingEncoder):
         super().__init__()
         converted = Converted("encoder", settings, _networks, progress)
         self._reading = converted.network("reading")
-        self._tokenizer = Tokenizer.from_file(str(converted.source / "tokenizer.json"))
+        self._tokenizer = converted.tokenizer()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._tokenizer.enable_padding()
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import openvino as ov
 from openvino import opset13 as ops
-from tokenizers import Tokenizer
 
 from reelgraph.models.remembering import MAX_INPUT_TOKENS, RememberingTextModel
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
@@ -38,7 +37,7 @@ class TunedTextModel(RememberingTextModel):
         super().__init__()
         converted = Converted(role, settings, _networks, progress)
         self._reading, self._writing = converted.network("reading"), converted.network("writing")
-        self._tokenizer = Tokenizer.from_file(str(converted.source / "tokenizer.json"))
+        self._tokenizer = converted.tokenizer()
         self._tokenizer.enable_truncation(MAX_INPUT_TOKENS)
         self._tokenizer.enable_padding(pad_to_multiple_of=_LANES)
 
