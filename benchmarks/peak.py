@@ -15,10 +15,15 @@ _TEXT = 2 * _TOKENS * 32 * 960 * (2 * 960 + 2 * 320 + 3 * 2560)
 
 def peaks() -> tuple[float, float]:
     """Operations a second in float32 and in 8 bits, by the quickest of many large products."""
-    from reelgraph.models.tuned.engine import Network, byte_product
+    from reelgraph.models.tuned.engine import compiled
+    from reelgraph.models.tuned.integers import levels_between, product_of_levels
+    from reelgraph.models.tuned.layers import Layers, number
 
     square = np.random.default_rng(0).random((_SIDE, _SIDE), np.float32)
-    request = Network(byte_product(_SIDE, 64)).request
+    layers = Layers({})
+    levels = levels_between(layers.input([1, _SIDE, _SIDE]), number(0), number(1))
+    rows = product_of_levels(levels, square, np.zeros(_SIDE, np.float32), None)
+    request = compiled(layers.network(rows)).create_infer_request()
     integers = _rate(lambda: request.infer([square[None]], True, True))
     return _rate(lambda: square @ square), integers
 

@@ -104,6 +104,23 @@ print(np.linalg.norm(found - wanted) / np.linalg.norm(wanted))"""
     assert max(float(python(code, ONEDNN_MAX_CPU_ISA=limit)) for limit in ("ALL", "AVX2")) < 0.04
 
 
+def test_without_vnni_a_wide_channel_spares_the_rest_and_a_row_ignores_its_batch():
+    code = """
+import numpy as np
+from reelgraph.models.tuned.engine import Network, compiled
+from reelgraph.models.tuned.integers import compressed
+x, weight = np.random.default_rng(0).normal(size=(2, 60, 128)).astype("f4")
+x[:, 3], weight[:, 3], x[0], bias = 100, 0, 0, weight[:, 0].copy()
+x, layers = x.reshape(5, 12, 128), compressed(None)
+rows = layers.multiply(layers.input([-1, -1, 128]), weight, bias, "layer")
+network, wanted = Network(compiled(layers.network(rows))), x @ weight.T + bias
+(found,), (alone,) = network(x), network(x[2:3, 5:6].copy())
+print(np.linalg.norm(found - wanted) / np.linalg.norm(wanted), abs(alone - found[2, 5]).max())"""
+    error, difference = map(float, python(code, ONEDNN_MAX_CPU_ISA="AVX2").split())
+    assert error < 0.15  # 0.23 with no rotation
+    assert difference == 0
+
+
 def test_a_saved_network_is_read_with_its_options():
     """Or else a processor with bfloat16 would use it, and one without VNNI might not run at all."""
     code = """

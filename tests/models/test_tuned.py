@@ -114,4 +114,4 @@ def test_the_prompt_is_asked_and_its_marks_are_only_text(tuned, pictures):
     captioner = Models(Settings.load(device="cpu", prompt=prompt)).captioner
     marks = captioner._words(np.array([49190, 49279]))[0]
     assert [(captioner._question == mark).all(1).sum() for mark in marks] == [0, 1]
-    assert "red" in captioner.caption(pictures[:1])[0]
+    assert "red" in captioner.caption(pictures[:1])[0].lower()

@@ -5,14 +5,14 @@ from itertools import islice
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 from openvino import opset13 as ops
 from PIL import Image, ImageDraw
 
 from reelgraph.footage import footage
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
-from reelgraph.models.tuned.engine import Network, compiled, instructions
-from reelgraph.models.tuned.layers import Compressed, Layers, Node, number, product, reshaped
+from reelgraph.models.tuned.engine import Network, compiled
+from reelgraph.models.tuned.integers import levels_between, product_of_levels
+from reelgraph.models.tuned.layers import Compressed, Layers, Node
 from reelgraph.models.tuned.siglip import pixels
 from reelgraph.progress import Progress
 
@@ -55,7 +55,6 @@ class _Calibrated(Compressed):
     def __init__(self, weights: Checkpoint, extremes: dict[str, Floats]) -> None:
         super().__init__(weights)
         self._extremes = extremes
-        _, self._vnni = instructions()
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
         if name not in self._extremes:
@@ -65,25 +64,7 @@ class _Calibrated(Compressed):
         # Zero must be a level. What follows a GELU has a floor, and needs all the room above it.
         lowest = np.floor(low / step if name.endswith("fc2") else (low + high) / 2 / step - 127)
         first, last = ((level * step)[None, None] for level in (lowest, lowest + 255))
-        levels = ops.fake_quantize(x, first, last, number(0), number(255), 256)
-        scales = np.abs(weight * step).max(1, keepdims=True) / (127 if self._vnni else 64)
-        rounded = np.rint(weight * step / scales)
-        offset = (rounded * scales) @ lowest + (0 if bias is None else bias)
-        multiply = _as_product if self._vnni else _as_convolution
-        return multiply(levels, rounded.astype("i1"), scales, offset)
-
-
-def _as_product(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
-    return product(levels, ops.convert(weight, np.float32) * scales, bias)
-
-
-def _as_convolution(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
-    """The same result. Without VNNI, OpenVINO's kernel for this is twice as fast."""
-    outputs, inputs = weight.shape
-    row = ops.transpose(reshaped(levels, 1, 1, -1, inputs), [0, 3, 1, 2])
-    kernel = ops.convert(weight[..., None, None], np.float32) * scales[..., None, None]
-    row = ops.convolution(row, kernel, [1, 1], [0, 0], [0, 0], [1, 1]) + bias[None, :, None, None]
-    return reshaped(ops.transpose(row, [0, 2, 3, 1]), 1, -1, outputs)
+        return product_of_levels(levels_between(x, first, last), weight * step, lowest, bias)
 
 
 def _pictures() -> Iterator[Image.Image]:

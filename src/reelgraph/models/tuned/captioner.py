@@ -15,7 +15,8 @@ from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
 from reelgraph.models.tuned.choosing import greedy, steadied
 from reelgraph.models.tuned.conversion import Converted
 from reelgraph.models.tuned.engine import compiled
-from reelgraph.models.tuned.layers import Compressed, Layers, Node, reshaped
+from reelgraph.models.tuned.integers import compressed
+from reelgraph.models.tuned.layers import Layers, Node, reshaped
 from reelgraph.progress import Progress
 from reelgraph.settings import Settings
 
@@ -85,4 +86,4 @@ def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov
     layers = Layers(weights)
     words = layers.embed(layers.input([-1], np.int64), "model.text_model.embed_tokens")
     yield "words", compiled(layers.network(words))
-    yield "speech", compiled(llama.network(Compressed(weights), "model.text_model"))
+    yield "speech", compiled(llama.network(compressed(weights), "model.text_model"))

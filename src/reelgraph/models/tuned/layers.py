@@ -85,8 +85,8 @@ class Compressed(Layers):
         In 8 bits alone, this layer would change as many answers as all the others together.
         """
         weight = self.weights[f"{name}.weight"]
+        rough = self.multiply(x, weight, None, name)
         levels, zeros, scales = coarse = _quantised(weight)
-        rough = product(x, _restored(*coarse), None)
         weight -= (levels.data - zeros.data.astype(np.float32)) * scales.data
         likeliest = ops.topk(rough, np.array(_RESCORED), 2, "max", "none").output(1)
         rows = _picked(coarse, likeliest) + _picked(_quantised(weight), likeliest)

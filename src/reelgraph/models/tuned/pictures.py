@@ -14,7 +14,7 @@ from reelgraph.models.tuned import siglip
 from reelgraph.models.tuned.checkpoint import Checkpoint
 from reelgraph.models.tuned.conversion import Converted
 from reelgraph.models.tuned.engine import Network, compiled
-from reelgraph.models.tuned.layers import Compressed
+from reelgraph.models.tuned.integers import compressed
 from reelgraph.progress import Progress
 from reelgraph.scene.embedding import Vectors, unit
 from reelgraph.settings import Settings
@@ -54,7 +54,7 @@ class TunedImageEncoder(RememberingImageEncoder):
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    layers = Compressed(weights)
+    layers = compressed(weights)
     yield "sight", compiled(layers.network(siglip.picture_vector(layers, _SIDE)))
-    layers = Compressed(weights)
+    layers = compressed(weights)
     yield "reading", compiled(layers.network(siglip.text_vector(layers)))

@@ -11,6 +11,7 @@ from reelgraph.models.tuned.checkpoint import Checkpoint, Floats, Tokens
 from reelgraph.models.tuned.choosing import Step, beam_search, greedy, steadied
 from reelgraph.models.tuned.conversion import Converted
 from reelgraph.models.tuned.engine import compiled
+from reelgraph.models.tuned.integers import compressed
 from reelgraph.models.tuned.layers import (
     HIDDEN,
     Compressed,
@@ -78,8 +79,8 @@ def _bucket(distances: Tokens, count: int) -> Tokens:
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    yield "reading", compiled(_reading(Compressed(weights)))
-    yield "writing", compiled(_writing(Compressed(weights)))
+    yield "reading", compiled(_reading(compressed(weights)))
+    yield "writing", compiled(_writing(compressed(weights)))
 
 
 def _reading(layers: Layers) -> ov.Model:

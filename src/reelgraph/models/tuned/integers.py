@@ -1,0 +1,67 @@
+"""Multiplying bytes by bytes, on processors with VNNI and without."""
+
+import numpy as np
+from numpy.typing import NDArray
+from openvino import opset13 as ops
+from scipy.linalg import hadamard
+
+from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
+from reelgraph.models.tuned.engine import instructions
+from reelgraph.models.tuned.layers import Compressed, Node, number, product, reshaped
+
+_BLOCK = 64
+_ROTATION = (hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
+
+
+def compressed(weights: Checkpoint) -> Compressed:
+    """Layers whose activations are rounded as they come. OpenVINO does that only with VNNI."""
+    _, vnni = instructions()
+    return Compressed(weights) if vnni else _Rotated(weights)
+
+
+def levels_between(x: Node, first: Node, last: Node) -> Node:
+    return ops.fake_quantize(x, first, last, number(0), number(255), 256)
+
+
+def product_of_levels(levels: Node, weight: Floats, lowest: Floats, bias: Floats | None) -> Node:
+    """`levels` are whole numbers from 0 to 255, which count each channel from its `lowest`."""
+    _, vnni = instructions()
+    scales = np.abs(weight).max(1, keepdims=True) / (127 if vnni else 64)
+    rounded = np.rint(weight / scales)
+    offset = (rounded * scales) @ lowest + (0 if bias is None else bias)
+    multiply = _as_product if vnni else _as_convolution
+    return multiply(levels, rounded.astype("i1"), scales, offset)
+
+
+class _Rotated(Compressed):
+    """Each token has one step for all its channels.
+
+    A few channels are far wider than the rest, and would leave those no levels. So activations and
+    weights are first rotated alike, which spreads them out and leaves the product as it was.
+    """
+
+    def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
+        outputs, inputs = weight.shape
+        weight = (weight.reshape(-1, _BLOCK) @ _ROTATION).reshape(outputs, inputs)
+        tokens = product(reshaped(x, -1, _BLOCK), ops.constant(_ROTATION), None)
+        tokens = reshaped(tokens, 1, -1, inputs)
+        widest = ops.reduce_max(ops.absolute(tokens), [2], True)
+        step = ops.maximum(widest, number(1e-12)) * number(1 / 127)
+        levels = levels_between(tokens / step, number(-128), number(127))
+        rows = product_of_levels(levels, weight, np.full(inputs, -128, np.float32), None) * step
+        rows = rows if bias is None else rows + bias[None, None]
+        before = ops.gather(ops.shape_of(x), np.array([0, 1]), 0)
+        return ops.reshape(rows, ops.concat([before, ops.constant(np.array([outputs]))], 0), False)
+
+
+def _as_product(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
+    return product(levels, ops.convert(weight, np.float32) * scales, bias)
+
+
+def _as_convolution(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
+    """The same result. Without VNNI, OpenVINO's kernel for this is twice as fast."""
+    outputs, inputs = weight.shape
+    row = ops.transpose(reshaped(levels, 1, 1, -1, inputs), [0, 3, 1, 2])
+    kernel = ops.convert(weight[..., None, None], np.float32) * scales[..., None, None]
+    row = ops.convolution(row, kernel, [1, 1], [0, 0], [0, 0], [1, 1]) + bias[None, :, None, None]
+    return reshaped(ops.transpose(row, [0, 2, 3, 1]), 1, -1, outputs)
