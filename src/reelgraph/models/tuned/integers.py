@@ -38,6 +38,7 @@ class _Rotated(Compressed):
 
     A few channels are far wider than the rest, and would leave those no levels. So activations and
     weights are first rotated alike, which spreads them out and leaves the product as it was.
+    The float kernel is slower, and a row's last bits there depend on its place in the batch.
     """
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
@@ -61,7 +62,7 @@ def _as_product(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Fl
 def _as_convolution(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
     """The same result. Without VNNI, OpenVINO's kernel for this is twice as fast."""
     outputs, inputs = weight.shape
-    row = ops.transpose(reshaped(levels, 1, 1, -1, inputs), [0, 3, 1, 2])
+    strip = ops.transpose(reshaped(levels, 1, -1, 1, inputs), [0, 3, 1, 2])
     kernel = ops.convert(weight[..., None, None], np.float32) * scales[..., None, None]
-    row = ops.convolution(row, kernel, [1, 1], [0, 0], [0, 0], [1, 1]) + bias[None, :, None, None]
-    return reshaped(ops.transpose(row, [0, 2, 3, 1]), 1, -1, outputs)
+    strip = ops.convolution(strip, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
+    return reshaped(ops.transpose(strip + bias[None, :, None, None], [0, 2, 3, 1]), 1, -1, outputs)
