@@ -43,16 +43,19 @@ class _Rotated(Compressed):
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
         outputs, inputs = weight.shape
-        weight = (weight.reshape(-1, _BLOCK) @ _ROTATION).reshape(outputs, inputs)
-        tokens = product(reshaped(x, -1, _BLOCK), ops.constant(_ROTATION), None)
-        tokens = reshaped(tokens, 1, -1, inputs)
-        widest = ops.reduce_max(ops.absolute(tokens), [2], True)
-        step = ops.maximum(widest, number(1e-12)) * number(1 / 127)
-        levels = levels_between(tokens / step, number(-128), number(127))
-        rows = product_of_levels(levels, weight, np.full(inputs, -128, np.float32), None) * step
-        rows = rows if bias is None else rows + bias[None, None]
-        before = ops.gather(ops.shape_of(x), np.array([0, 1]), 0)
-        return ops.reshape(rows, ops.concat([before, ops.constant(np.array([outputs]))], 0), False)
+        weight = (weight.reshape(-1, _BLOCK) @ _ROTATION).reshape(outputs, inputs) / 127
+        blocks = product(_in_tokens_of(x, _BLOCK), ops.constant(_ROTATION), None)
+        tokens = _in_tokens_of(blocks, inputs)
+        widest = ops.reduce_max(ops.absolute(tokens), [2], True) + number(1e-12)
+        levels = levels_between(tokens / widest, number(-128 / 127), number(1))
+        sums = product_of_levels(levels, weight, np.full(inputs, -128, np.float32), None)
+        shape = [ops.gather(ops.shape_of(x), [0], 0), ops.constant(np.array([-1, outputs]))]
+        rows = ops.reshape(sums, ops.concat(shape, 0), False) * widest
+        return rows if bias is None else rows + bias[None, None]
+
+
+def _in_tokens_of(x: Node, width: int) -> Node:
+    return ops.reshape(x, np.array([0, -1, width]), True)
 
 
 def _as_product(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
@@ -65,4 +68,10 @@ def _as_convolution(levels: Node, weight: NDArray[np.int8], scales: Floats, bias
     strip = ops.transpose(reshaped(levels, 1, -1, 1, inputs), [0, 3, 1, 2])
     kernel = ops.convert(weight[..., None, None], np.float32) * scales[..., None, None]
     strip = ops.convolution(strip, kernel, [1, 1], [0, 0], [0, 0], [1, 1])
-    return reshaped(ops.transpose(strip + bias[None, :, None, None], [0, 2, 3, 1]), 1, -1, outputs)
+    strip += bias[None, :, None, None]
+    # At a fixed size the first costs nothing. At any other, only the second has a quick kernel.
+    if levels.get_output_partial_shape(0).is_static:
+        strip = ops.transpose(strip, [0, 2, 3, 1])
+    else:
+        strip = ops.transpose(reshaped(strip, 1, 1, outputs, -1), [0, 3, 1, 2])
+    return reshaped(strip, 1, -1, outputs)
