@@ -81,7 +81,7 @@ class Workbench(Library):
 
     def save(self) -> None:
         for file, recent in self._kept.items():
-            file.parent.mkdir(exist_ok=True)
+            file.parent.mkdir(parents=True, exist_ok=True)
             earlier = pickle.loads(file.read_bytes()) if file.exists() else {}  # another run's
             file.with_suffix(".part").write_bytes(pickle.dumps(earlier | recent._answers))
             file.with_suffix(".part").replace(file)
