@@ -103,9 +103,16 @@ def test_the_captioner_sees_and_says_nearly_the_same(tuned, reference, pictures)
     )
 
 
-def test_a_caption_does_not_depend_on_its_batch(tuned, pictures):
-    together = tuned.captioner.caption(pictures)
-    assert together == [tuned.captioner.caption([picture])[0] for picture in pictures]
+def test_a_caption_does_not_depend_on_its_batch(tuned, pictures, monkeypatch):
+    from reelgraph.models.tuned import llama
+
+    steps, scores = [], llama.scores
+    monkeypatch.setattr(llama, "scores", lambda *given: steps.append(scores(*given)) or steps[-1])
+    together, third = tuned.captioner.caption(pictures), steps[2]
+    for at, picture in enumerate(pictures):
+        steps.clear()
+        assert tuned.captioner.caption([picture]) == [together[at]]
+        assert np.array_equal(steps[2][0], third[at])
     assert "man" in together[0]
 
 

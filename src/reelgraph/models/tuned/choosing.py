@@ -13,14 +13,14 @@ continues, and their place in the output. A row that has ended is not continued.
 
 
 def steadied(step: Step, threads: int) -> Step:
-    """Repeat the last row until each thread has one.
+    """Repeat the last row until the threads can share the rows equally.
 
-    With fewer, OpenVINO splits a row's attention among threads, which changes its last bits.
+    Otherwise OpenVINO splits a row's attention among threads, which changes its last bits.
     Rounding to 8 bits magnifies those until an answer depends on its batch.
     """
 
     def padded(tokens: Tokens, rows: Tokens, at: int) -> Floats:
-        filled = np.arange(max(threads, len(rows))).clip(max=len(rows) - 1)
+        filled = np.arange(len(rows) + -len(rows) % threads).clip(max=len(rows) - 1)
         return step(tokens[filled], rows[filled], at)[: len(rows)]
 
     return padded
