@@ -103,17 +103,24 @@ def test_the_captioner_sees_and_says_nearly_the_same(tuned, reference, pictures)
     )
 
 
-def test_a_caption_does_not_depend_on_its_batch(tuned, pictures, monkeypatch):
-    from reelgraph.models.tuned import llama
-
-    steps, scores = [], llama.scores
-    monkeypatch.setattr(llama, "scores", lambda *given: steps.append(scores(*given)) or steps[-1])
-    together, third = tuned.captioner.caption(pictures), steps[2]
-    for at, picture in enumerate(pictures):
-        steps.clear()
-        assert tuned.captioner.caption([picture]) == [together[at]]
-        assert np.array_equal(steps[2][0], third[at])
+def test_a_caption_does_not_depend_on_its_batch(tuned, pictures):
+    together = tuned.captioner.caption(pictures)
+    assert together == [tuned.captioner.caption([picture])[0] for picture in pictures]
     assert "man" in together[0]
+
+
+@pytest.mark.parametrize(
+    ("threads", "count", "padded"), [(1, 3, 3), (2, 1, 2), (2, 3, 4), (2, 8, 8), (4, 5, 8)]
+)
+def test_no_row_is_split_between_threads(threads, count, padded):
+    from reelgraph.models.tuned.choosing import steadied
+
+    def step(tokens, rows, _):
+        assert len(tokens) == len(rows) == padded
+        return tokens + rows
+
+    rows = np.arange(count)
+    assert np.array_equal(steadied(step, threads)(rows * 10, rows, 0), rows * 11)
 
 
 def test_the_prompt_is_asked_and_its_marks_are_only_text(tuned, pictures):

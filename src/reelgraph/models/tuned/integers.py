@@ -53,6 +53,9 @@ class _Rotated(Compressed):
         rows = ops.reshape(sums, ops.concat(shape, 0), False) * widest
         return rows if bias is None else rows + bias[None, None]
 
+    def _rough_scores(self, x: Node, name: str, quantised: list[Node]) -> Node:
+        return self.linear(x, name)
+
 
 def _in_tokens_of(x: Node, width: int) -> Node:
     return ops.reshape(x, np.array([0, -1, width]), True)

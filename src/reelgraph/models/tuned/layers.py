@@ -85,13 +85,16 @@ class Compressed(Layers):
         In 8 bits alone, this layer would change as many answers as all the others together.
         """
         weight = self.weights[f"{name}.weight"]
-        rough = self.multiply(x, weight, None, name)
         levels, zeros, scales = coarse = _quantised(weight)
+        rough = self._rough_scores(x, name, coarse)
         weight -= (levels.data - zeros.data.astype(np.float32)) * scales.data
         likeliest = ops.topk(rough, np.array(_RESCORED), 2, "max", "none").output(1)
         rows = _picked(coarse, likeliest) + _picked(_quantised(weight), likeliest)
         exact = ops.reduce_sum(rows * ops.unsqueeze(x, 2), [3])
         return ops.squeeze(ops.scatter_elements_update(rough, likeliest, exact, 2), [1])
+
+    def _rough_scores(self, x: Node, name: str, quantised: list[Node]) -> Node:
+        return product(x, _restored(*quantised), None)
 
 
 def number(value: float) -> Node:
