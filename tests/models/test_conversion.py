@@ -69,6 +69,18 @@ def test_a_copy_that_is_cut_short_or_interrupted_is_made_again(settings):
     assert len([*settings.cache.rglob("*.blob")]) == 1
 
 
+def test_a_copy_does_not_depend_on_the_threads_that_made_it(settings):
+    """Or Ray's workers, which have one each, would store other graphs than a single process."""
+    code = """
+import hashlib
+from reelgraph.models.roles import Models
+from reelgraph.settings import Settings
+scores, _ = Models(Settings.load(device="cpu")).parser._begin(["A man rides a horse."])
+print(hashlib.sha256(scores).hexdigest())"""
+    assert python(code, OMP_NUM_THREADS="1", REELGRAPH_CACHE=str(settings.cache)) == python(code)
+    assert [*settings.cache.glob("tuned/parser-*")]
+
+
 def test_a_cache_that_cannot_hold_it_is_named(settings):
     (settings.cache / "tuned").touch()
     with pytest.raises(ModelError, match="Cannot keep a tuned copy of the encoder in"):

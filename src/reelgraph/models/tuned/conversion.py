@@ -10,6 +10,7 @@ from pathlib import Path
 
 import openvino as ov
 from filelock import FileLock
+from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
 from reelgraph.errors import ModelError, one_line
@@ -51,8 +52,9 @@ class Converted:
             shutil.rmtree(older)
         self._folder.mkdir()
         weights = Checkpoint(self._source, adapter, partial(progress, label))
-        for name, model in build(weights, progress):
-            (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())
+        with threadpool_limits(1, "blas"):  # or the copy's last bits would depend on the threads
+            for name, model in build(weights, progress):
+                (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())
         (self._folder / "receipt").write_text(_listing(self._folder), encoding="utf-8")
         progress(label, 1, 1)
 
