@@ -28,7 +28,7 @@ def test_the_demo_captions_audits_and_queries(command, library):
 def test_another_clip_gets_another_caption_with_no_network(command, library):
     library.prepare()
     clip = footage("bigbuckbunny.mp4")
-    text = command("caption", clip, "--frames", 1, HF_HUB_OFFLINE="1").stdout
+    text = command("caption", clip, "--frames", 3, HF_HUB_OFFLINE="1").stdout
     assert re.search("grass|field|meadow|rabbit|bunny|cartoon", text)
 
 
