@@ -133,6 +133,34 @@ print(np.linalg.norm(found - wanted) / np.linalg.norm(wanted), abs(alone - found
     assert difference == 0
 
 
+def test_openvino_is_left_to_round_activations_only_where_it_does():
+    from reelgraph.models.tuned.engine import instructions
+    from reelgraph.models.tuned.integers import _Rotated, compressed
+
+    kernel, vnni = instructions()
+    if vnni and "avx2" in kernel:
+        pytest.skip("depends on OpenVINO's version")
+    assert isinstance(compressed(None), _Rotated) != vnni
+
+
+@pytest.mark.parametrize("limit", ["ALL", "AVX2"])
+def test_a_long_product_does_not_depend_on_the_threads(limit):
+    """In the shape of the captioner's connector, whose sums a float kernel would share out."""
+    code = """
+import os
+import numpy as np
+from reelgraph.models.tuned.calibration import _Calibrated, _Probe
+from reelgraph.models.tuned.engine import Network, compiled
+weight = np.random.default_rng(0).standard_normal((960, 12288), "f4")
+for layers in (_Probe(None), _Calibrated(None, {})):
+    model = layers.network(layers.multiply(layers.input([1, 64, 12288]), weight, None, "layer"))
+    found = []
+    for os.environ["OMP_NUM_THREADS"] in ("1", ""):
+        found += Network(compiled(model))(weight[None, :64])
+    print(abs(found[0] - found[1]).max())"""
+    assert python(code, ONEDNN_MAX_CPU_ISA=limit).split() == ["0.0", "0.0"]
+
+
 def test_a_saved_network_is_read_with_its_options():
     """Or else a processor with bfloat16 would use it, and one without VNNI might not run at all."""
     code = """

@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw
 from reelgraph.footage import footage
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
 from reelgraph.models.tuned.engine import Network, compiled
-from reelgraph.models.tuned.integers import levels_between, product_of_levels
-from reelgraph.models.tuned.layers import Compressed, Layers, Node
+from reelgraph.models.tuned.integers import compressed, levels_between, product_of_levels
+from reelgraph.models.tuned.layers import Layers, Node
 from reelgraph.models.tuned.siglip import pixels
 from reelgraph.progress import Progress
 
@@ -39,26 +39,28 @@ def calibrated(
     return _Calibrated(weights, dict(zip(probe.extremes, extremes, strict=True)))
 
 
-class _Probe(Compressed):
+class _Probe(Layers):
     def __init__(self, weights: Checkpoint) -> None:
         super().__init__(weights)
+        self._uncalibrated = compressed(weights)
         self.extremes: dict[str, Node] = {}
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
         self.extremes[name] = ops.concat([ops.reduce_min(x, [1]), ops.reduce_max(x, [1])], 0)
-        return super().multiply(x, weight, bias, name)
+        return self._uncalibrated.multiply(x, weight, bias, name)
 
 
-class _Calibrated(Compressed):
+class _Calibrated(Layers):
     """Each channel's step is folded into the weights, and its lowest level into the bias."""
 
     def __init__(self, weights: Checkpoint, extremes: dict[str, Floats]) -> None:
         super().__init__(weights)
+        self._uncalibrated = compressed(weights)
         self._extremes = extremes
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
         if name not in self._extremes:
-            return super().multiply(x, weight, bias, name)
+            return self._uncalibrated.multiply(x, weight, bias, name)
         low, high = self._extremes[name].min(0), self._extremes[name].max(0)
         step = np.maximum(high - low, float(np.quantile(high - low, _USUAL))) * _MARGIN / 255
         # Zero must be a level. What follows a GELU has a floor, and needs all the room above it.

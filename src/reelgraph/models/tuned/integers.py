@@ -6,17 +6,22 @@ from openvino import opset13 as ops
 from scipy.linalg import hadamard
 
 from reelgraph.models.tuned.checkpoint import Checkpoint, Floats
-from reelgraph.models.tuned.engine import instructions
+from reelgraph.models.tuned.engine import Network, compiled, instructions
 from reelgraph.models.tuned.layers import Compressed, Node, number, product, reshaped
 
-_BLOCK = 64
+_BLOCK, _TRIAL = 64, 512
 _ROTATION = (hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
 
 
 def compressed(weights: Checkpoint) -> Compressed:
-    """Layers whose activations are rounded as they come. OpenVINO does that only with VNNI."""
-    _, vnni = instructions()
-    return Compressed(weights) if vnni else _Rotated(weights)
+    """Layers whose activations are rounded as they come."""
+    return Compressed(weights) if _openvino_rounds(Compressed(weights)) else _Rotated(weights)
+
+
+def convolves() -> bool:
+    """With neither VNNI nor AVX-512, OpenVINO's product is half as fast as its convolution."""
+    kernel, vnni = instructions()
+    return not vnni and "brgemm" not in kernel
 
 
 def levels_between(x: Node, first: Node, last: Node) -> Node:
@@ -29,7 +34,7 @@ def product_of_levels(levels: Node, weight: Floats, lowest: Floats, bias: Floats
     scales = np.abs(weight).max(1, keepdims=True) / (127 if vnni else 64)
     rounded = np.rint(weight / scales)
     offset = (rounded * scales) @ lowest + (0 if bias is None else bias)
-    multiply = _as_product if vnni else _as_convolution
+    multiply = _as_convolution if convolves() else _as_product
     return multiply(levels, rounded.astype("i1"), scales, offset)
 
 
@@ -39,6 +44,7 @@ class _Rotated(Compressed):
     A few channels are far wider than the rest, and would leave those no levels. So activations and
     weights are first rotated alike, which spreads them out and leaves the product as it was.
     The float kernel is slower, and a row's last bits there depend on its place in the batch.
+    Past 1,024 inputs they depend on the threads too, which then share each sum.
     """
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
@@ -57,6 +63,14 @@ class _Rotated(Compressed):
         return self.linear(x, name)
 
 
+def _openvino_rounds(layers: Compressed) -> bool:
+    """It needs VNNI and, in some versions, AVX-512. Otherwise it ignores the option silently."""
+    rows, weight = np.random.default_rng(0).standard_normal((2, _TRIAL, _TRIAL), np.float32)
+    model = layers.network(layers.multiply(layers.input([-1, -1, _TRIAL]), weight, None, ""))
+    (asked,), (plain,) = (Network(m)(rows[None]) for m in (compiled(model), compiled(model, 0)))
+    return not np.allclose(asked, plain, atol=0.01)
+
+
 def _in_tokens_of(x: Node, width: int) -> Node:
     return ops.reshape(x, np.array([0, -1, width]), True)
 
@@ -66,7 +80,6 @@ def _as_product(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Fl
 
 
 def _as_convolution(levels: Node, weight: NDArray[np.int8], scales: Floats, bias: Floats) -> Node:
-    """The same result. Without VNNI, OpenVINO's kernel for this is twice as fast."""
     outputs, inputs = weight.shape
     strip = ops.transpose(reshaped(levels, 1, -1, 1, inputs), [0, 3, 1, 2])
     kernel = ops.convert(weight[..., None, None], np.float32) * scales[..., None, None]

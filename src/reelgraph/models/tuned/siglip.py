@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from openvino import opset13 as ops
 from PIL.Image import Image, Resampling
 
-from reelgraph.models.tuned.engine import instructions
+from reelgraph.models.tuned.integers import convolves
 from reelgraph.models.tuned.layers import (
     Layers,
     Node,
@@ -81,6 +81,5 @@ def _encoded(layers: Layers, x: Node, tower: str, numbers: range, bias: Node = N
 
 def _mlp(layers: Layers, x: Node, name: str) -> Node:
     # The two forms differ by 0.0005 at most. A convolution's kernel is slow at the model's own.
-    _, vnni = instructions()
-    wide = ops.gelu(layers.linear(x, f"{name}.mlp.fc1"), "tanh" if vnni else "erf")
+    wide = ops.gelu(layers.linear(x, f"{name}.mlp.fc1"), "erf" if convolves() else "tanh")
     return layers.linear(wide, f"{name}.mlp.fc2")
