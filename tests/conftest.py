@@ -1,4 +1,4 @@
-"""One real Neo4j serves the whole run, emptied after each test. It is not the user's own."""
+"""One real Neo4j serves each pytest process, emptied after each test. It is not the user's own."""
 
 import json
 import os

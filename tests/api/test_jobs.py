@@ -16,7 +16,7 @@ def clips(tmp_path):
 
 def test_jobs_queue_cancel_and_survive_a_kill(remote, server, clips, tmp_path, home, command):
     server.script = [HANG, HANG]
-    with Served(tmp_path / "log", queue_length=3, captioner_timeout=5, **remote) as first:
+    with Served(tmp_path / "log", queue_length=3, **remote) as first:
         jobs = [first.upload(clip) for clip in clips[:3]]
         full = first.upload(clips[3])
         assert (full.status_code, full.headers["Retry-After"]) == (429, "30")

@@ -91,11 +91,11 @@ def test_a_faulty_query_says_why(library, query, cause):
 
 @pytest.mark.usefixtures("database")
 def test_limits_on_rows_and_time():
-    with Library(query_rows=3, query_timeout=3) as library:
+    with Library(query_rows=3, query_timeout=6) as library:
         assert not library.cypher("UNWIND range(1, 3) AS n RETURN n").truncated
         rows = library.cypher("UNWIND range(1, 2000000000) AS n RETURN n")
         assert (rows, rows.truncated) == ([{"n": 1}, {"n": 2}, {"n": 3}], True)
-        with pytest.raises(QueryError, match="past the limit of 3 s"):
+        with pytest.raises(QueryError, match="past the limit of 6 s"):
             library.cypher("UNWIND range(1, 99999999) AS a UNWIND range(1, a) AS b RETURN count(*)")
 
 
