@@ -1,6 +1,7 @@
-"""Fetching a model with no network, from a cache that is laid out by hand as the hub does it."""
+"""Fetching a model from a mock hub, or offline from a cache that is laid out as the hub does it."""
 
 import hashlib
+import json
 import os
 
 import pytest
@@ -9,6 +10,7 @@ from huggingface_hub import constants
 from reelgraph.errors import ModelError
 from reelgraph.models import hub
 from reelgraph.settings import Settings
+from tests.mock_server import MockServer
 
 NAME, WEIGHTS, COMMIT = "example/model", b"weights", "0" * 40
 
@@ -18,6 +20,29 @@ def settings(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     return Settings(cache=tmp_path)
+
+
+@pytest.fixture
+def mirror(settings, monkeypatch):
+    with MockServer() as server:
+        server.otherwise = 404, "", {}
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # one more request
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        files = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
+        yield server
+
+
+def listed(*files):
+    return 200, json.dumps([{"type": "file", "path": f, "size": 1, "oid": f} for f in files]), {}
+
+
+def served(text, commit=COMMIT):
+    """A file's headers are asked for first, and then the file."""
+    tag = hashlib.sha256(text.encode()).hexdigest()
+    return [(200, text, {"X-Repo-Commit": commit, "ETag": tag})] * 2
 
 
 def download(settings):
@@ -48,3 +73,28 @@ def test_damaged_weights_are_never_loaded_and_the_next_run_works(settings, damag
     assert "is damaged, so it is fetched again" in caplog.text
     download(settings)
     assert (hub.fetch(NAME, settings) / "model.safetensors").read_bytes() == WEIGHTS
+
+
+@pytest.mark.parametrize(
+    ("weights", "unused"),
+    [
+        ("model.safetensors", ["pytorch_model.bin", "onnx/config.json"]),
+        ("pytorch_model.bin", ["tf_model.h5", "onnx/model.safetensors"]),
+    ],
+)
+def test_a_mirror_need_hold_only_the_main_branch(settings, mirror, weights, unused):
+    mirror.script = [listed("config.json", weights, *unused), *served("{}"), *served("weights")]
+    folder = hub.fetch(NAME, settings)
+    held = {file.name: file.read_bytes() for file in folder.iterdir()}
+    assert held == {"config.json": b"{}", weights: WEIGHTS}
+    assert ["/main" in path for path, *_ in mirror.requests] == [True] * 5
+
+
+def test_a_model_that_changes_between_two_files_is_not_taken_for_whole(settings, mirror):
+    files, later = listed("config.json", "model.safetensors"), "1" * 40
+    mirror.script = [files, *served("{}"), *served("weights", later)]
+    with pytest.raises(ModelError, match="changed while it was being fetched"):
+        hub.fetch(NAME, settings)
+    assert hub.cached(NAME, settings) is None
+    mirror.script = [files, *served("[]", later), *served("weights", later)]
+    assert (hub.fetch(NAME, settings) / "config.json").read_text() == "[]"

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import re
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 
 _WEIGHTS = Path(__file__).with_name("weights")
 _FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.safetensors"]
+_PICKLES = ["pytorch_model*.bin", "adapter_model.bin"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 
 
@@ -89,23 +91,43 @@ def fetch_with_base(name: str, settings: Settings) -> tuple[Path, Path | None]:
 
 
 def _download(name: str) -> Path:
+    """Each file is asked for by its branch, as transformers does.
+
+    `snapshot_download` would ask by the commit in the model's summary, which a mirror may not hold.
+    """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import HfApi, is_offline_mode, snapshot_download
 
     log.info("Fetching the model %s", name)
+    hub = HfApi()
     try:
+        files = [] if is_offline_mode() else _needed(hub.list_repo_files(name))
+        for file in files:
+            hub.hf_hub_download(name, file)
         folder = Path(
-            snapshot_download(name, allow_patterns=_FILES, ignore_patterns=_OTHER_RUNTIMES)
+            snapshot_download(
+                name, allow_patterns=_FILES, ignore_patterns=_OTHER_RUNTIMES, local_files_only=True
+            )
         )
-        if not any(folder.glob("*.safetensors")):
-            snapshot_download(name, allow_patterns=["pytorch_model*.bin", "adapter_model.bin"])
     except Exception as error:  # the hub passes on its HTTP client's errors, whose types vary
         raise ModelError(
             f"Cannot fetch the model {name}: {one_line(error)}. Check the name, the connection "
             "and the disk's free space; "
             "`reelgraph prepare` fetches everything for use offline."
         ) from error
+    if not all((folder / file).exists() for file in files):
+        raise ModelError(f"The model {name} changed while it was being fetched. Run again.")
     return folder
+
+
+def _needed(files: list[str]) -> list[str]:
+    safe = any(file.endswith(".safetensors") and "/" not in file for file in files)
+    wanted = _FILES if safe else _FILES + _PICKLES
+    return [file for file in files if _fits(file, wanted) and not _fits(file, _OTHER_RUNTIMES)]
+
+
+def _fits(file: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(file, pattern) for pattern in patterns)
 
 
 def _removed_damaged(folder: Path) -> bool:
