@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import subprocess
+import sys
 
 import pytest
 from huggingface_hub import constants
@@ -98,3 +100,11 @@ def test_a_model_that_changes_between_two_files_is_not_taken_for_whole(settings,
     assert hub.cached(NAME, settings) is None
     mirror.script = [files, *served("[]", later), *served("weights", later)]
     assert (hub.fetch(NAME, settings) / "config.json").read_text() == "[]"
+
+
+def test_the_hubs_telemetry_is_off_though_transformers_is_imported_before_any_fetch(monkeypatch):
+    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
+    code = """
+import reelgraph.models.seq2seq, huggingface_hub.constants as read
+print(read.HF_HUB_DISABLE_TELEMETRY)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"

@@ -3,3 +3,7 @@
 `roles`, `backend` and `hub` are quick to import. Import the others only when a model must run:
 `tuned` brings in OpenVINO, and most of the rest torch.
 """
+
+import os
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read once, when transformers is imported

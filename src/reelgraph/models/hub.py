@@ -95,7 +95,6 @@ def _download(name: str) -> Path:
 
     `snapshot_download` would ask by the commit in the model's summary, which a mirror may not hold.
     """
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import HfApi, is_offline_mode, snapshot_download
 
     log.info("Fetching the model %s", name)
