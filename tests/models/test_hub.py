@@ -12,7 +12,6 @@ from huggingface_hub import constants
 from reelgraph.errors import ModelError
 from reelgraph.models import hub
 from reelgraph.settings import Settings
-from tests.mock_server import MockServer
 
 NAME, WEIGHTS, COMMIT = "example/model", b"weights", "0" * 40
 
@@ -25,16 +24,15 @@ def settings(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def mirror(settings, monkeypatch):
-    with MockServer() as server:
-        server.otherwise = 404, "", {}
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # one more request
-        monkeypatch.setattr(constants, "ENDPOINT", server.url)
-        files = server.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
-        yield server
+def mirror(settings, server, monkeypatch):
+    server.otherwise = 404, "", {}
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)  # one more request
+    monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    files = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
+    return server
 
 
 def listed(*files):
