@@ -100,6 +100,19 @@ def test_a_model_that_changes_between_two_files_is_not_taken_for_whole(settings,
     assert (hub.fetch(NAME, settings) / "config.json").read_text() == "[]"
 
 
+@pytest.mark.parametrize("weights", ["model.safetensors", "pytorch_model.bin"])
+def test_a_download_that_was_cut_off_is_not_taken_for_whole_offline(
+    settings, mirror, monkeypatch, weights
+):
+    mirror.script = [listed(weights, "tokenizer.json"), *served("the first file")]
+    with pytest.raises(ModelError, match="Cannot fetch"):
+        hub.fetch(NAME, settings)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(ModelError, match="has no weights here"):
+        hub.fetch(NAME, settings)
+    assert hub.cached(NAME, settings) is None
+
+
 def test_the_hubs_telemetry_is_off_though_transformers_is_imported_before_any_fetch(monkeypatch):
     monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
     code = """

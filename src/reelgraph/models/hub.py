@@ -70,7 +70,7 @@ def fetch(name: str, settings: Settings) -> Path:
             raise ModelError(f"The model {name} arrives damaged. Check any proxy, and run again.")
     # The hub's cache cannot tell a whole download from one cut off between files.
     files = [str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file()]
-    if not any(file.endswith((".safetensors", ".bin")) for file in files):
+    if not any(map(_holds_weights, files)):
         raise ModelError(
             f"The model {name} has no weights here. Check the name and the connection."
         )
@@ -120,9 +120,15 @@ def _download(name: str) -> Path:
 
 
 def _needed(files: list[str]) -> list[str]:
+    """The weights come last, so that a download which is cut off shows it by lacking them."""
     safe = any(file.endswith(".safetensors") and "/" not in file for file in files)
     wanted = _FILES if safe else _FILES + _PICKLES
-    return [file for file in files if _fits(file, wanted) and not _fits(file, _OTHER_RUNTIMES)]
+    needed = [file for file in files if _fits(file, wanted) and not _fits(file, _OTHER_RUNTIMES)]
+    return sorted(needed, key=_holds_weights)
+
+
+def _holds_weights(file: str) -> bool:
+    return file.endswith((".safetensors", ".bin"))
 
 
 def _fits(file: str, patterns: list[str]) -> bool:
