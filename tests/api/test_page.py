@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from reelgraph import Library
 from tests.clips import write_clip
 from tests.mock_server import chat
-from tests.serving import Served
+from tests.serving import Served, until
 
 CAPTIONS = (
     "A bird is sitting on a fence near a barn.",
@@ -55,9 +55,14 @@ def video(served, tmp_path):
     return served.job(served.upload(write_clip(tmp_path / "clip.mp4"), NAME))["video"]
 
 
-def assert_usable(page):
-    """By axe's rules and without scrolling sideways: wide and light, then narrow and dark."""
+def settle(page):
+    """A caption that arrives moves what is below it, so point, click and measure after this."""
     expect(page.locator(".waiting")).to_have_count(0)
+
+
+def assert_usable(page):
+    """By axe's rules and without scrolling sideways: narrow and dark, then wide and light."""
+    settle(page)
     for width, scheme in ((360, "dark"), (1280, "light")):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
@@ -79,23 +84,28 @@ def test_from_an_empty_library_to_the_frames_behind_a_word(page, served, tmp_pat
     page.click(".card")
     expect(page.locator("h1")).to_have_text(NAME)
     word = page.locator(".sentence .cited", has_text="horse")
-    expect(page.locator(".node")).not_to_have_count(0)
+    settle(page)
     word.hover()
     expect(page.locator(".node.lit")).to_have_text("horse")
     expect(page.locator(".frame.lit")).to_have_text(["0:02.2", "0:03.7", "0:05.2"])
     word.press("Enter")
     expect(page.locator("video")).to_have_js_property("currentTime", 2.2)
     expect(page.locator(".event[aria-current]").first).to_contain_text("riding")
-    boxes = [each.bounding_box() for each in page.locator(".graph rect").all()]
+    boxes = page.locator(".graph rect").evaluate_all(
+        "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 1
     for one, other in combinations(boxes, 2):
         assert any(
             one[axis] + one[side] <= other[axis] or other[axis] + other[side] <= one[axis]
             for axis, side in (("x", "width"), ("y", "height"))
-        )
+        ), (one, other)
+    page.mouse.move(0, 0)  # or another word could come to lie under the pointer, and be chosen
     assert_usable(page)
 
     page.get_by_role("slider").press("Home")
     expect(page).to_have_url(re.compile(r"\?k=1$"))
+    settle(page)
     expect(page.locator(".node", has_text="horse")).to_be_visible()
     expect(page.locator(".node", has_text="barn")).to_have_count(0)
 
@@ -127,6 +137,7 @@ def test_a_chapter_leads_to_its_time_and_the_events_download(page, served, impor
     captions = [*["a man is cooking in a kitchen"] * 50, *["a dog is running on a beach"] * 40]
     page.goto(f"{served.url}/videos/{import_captions('day', *captions).video}")
     expect(page.locator(".paragraph")).to_have_text([re.compile("kitchen"), re.compile("beach")])
+    settle(page)
     page.locator(".chapter").last.click()
     expect(page.locator(".event[aria-current]").last).to_contain_text("dog")
     with page.expect_download() as download:
@@ -155,12 +166,9 @@ def test_a_search_leads_to_its_moment(page, served, video):
     expect(page.locator(".hit").first).to_contain_text("man → ride → horse")
     assert_usable(page)
     page.locator(".hit").first.click()
-    page.wait_for_selector("video")
-    assert (
-        page.evaluate("""new Promise((played) => document.querySelector("video")
-        .addEventListener("timeupdate", ({ target }) => played(target.currentTime)))""")
-        >= 1.5
-    )
+    player = page.locator("video")
+    until(lambda: player.evaluate("(video) => video.played.length"))
+    assert player.evaluate("(video) => video.played.start(0)") >= 1.5
 
 
 @pytest.mark.usefixtures("video")
