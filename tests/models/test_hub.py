@@ -113,6 +113,24 @@ def test_a_download_that_was_cut_off_is_not_taken_for_whole_offline(
     assert hub.cached(NAME, settings) is None
 
 
+@pytest.mark.parametrize("weights", ["model.safetensors", "pytorch_model.bin"])
+def test_weights_in_several_files_are_whole_only_with_the_last(
+    settings, mirror, monkeypatch, weights
+):
+    shards = [weights.replace(".", f"-0000{at}-of-00002.") for at in (1, 2)]
+    files = listed(*shards, f"{weights}.index.json")
+    index = json.dumps({"weight_map": dict(zip("ab", shards, strict=True))})
+    mirror.script = [files, *served(index), *served("the first half")]
+    with pytest.raises(ModelError, match="Cannot fetch"):
+        hub.fetch(NAME, settings)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(ModelError, match=f"lacks {shards[1]}"):
+        hub.fetch(NAME, settings)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    mirror.script = [files, served(index)[0], served("the first half")[0], *served("the rest")]
+    assert (hub.fetch(NAME, settings) / shards[1]).read_text() == "the rest"
+
+
 def test_the_hubs_telemetry_is_off_though_transformers_is_imported_before_any_fetch(monkeypatch):
     monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
     code = """

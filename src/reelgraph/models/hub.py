@@ -74,6 +74,8 @@ def fetch(name: str, settings: Settings) -> Path:
         raise ModelError(
             f"The model {name} has no weights here. Check the name and the connection."
         )
+    if missing := _missing_shards(folder):
+        raise ModelError(f"The model {name} lacks {missing[0]}. Run again with a connection.")
     receipt = _receipt(name, settings)
     receipt.parent.mkdir(parents=True, exist_ok=True)
     (partial := receipt.with_suffix(f".{os.getpid()}")).write_text(
@@ -129,6 +131,17 @@ def _needed(files: list[str]) -> list[str]:
 
 def _holds_weights(file: str) -> bool:
     return file.endswith((".safetensors", ".bin"))
+
+
+def _missing_shards(folder: Path) -> list[str]:
+    """Weights in several files have an index that names them all."""
+    for stem in ("model.safetensors", "pytorch_model.bin"):  # as transformers prefers them
+        if (folder / stem).exists():
+            break
+        if (index := folder / f"{stem}.index.json").exists():
+            shards = json.loads(index.read_bytes())["weight_map"].values()
+            return sorted({shard for shard in shards if not (folder / shard).exists()})
+    return []
 
 
 def _fits(file: str, patterns: list[str]) -> bool:
