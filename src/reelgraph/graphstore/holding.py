@@ -53,7 +53,8 @@ def of_version(database: Database, version: str, query: str, /, **parameters: An
     def read(tx: ManagedTransaction) -> list[Row]:
         tx.run(_HOLD_EACH, videos=[video_of(version)]).consume()
         still_there(tx.run(_VERSION, version=version).data(), version)
-        return tx.run(query, parameters, version=version).data()
+        # `data()` would test each number of each vector for being a node.
+        return [*map(dict, tx.run(query, parameters, version=version))]
 
     return database.transact(read)
 

@@ -37,6 +37,9 @@ _JAVA_FLAGS = [
     "-Xmx512m",
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
+    # The flag above cuts this to 48 MB. Neo4j soon fills half of that, and Java then pauses to
+    # make room. Only what is used takes memory.
+    "-XX:ReservedCodeCacheSize=240m",
     "-Dio.netty.tryReflectionSetAccessible=true",
     *(f"--add-opens=java.base/{p}=ALL-UNNAMED" for p in ("java.nio", "java.io", "sun.nio.ch")),
 ]
