@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import re
-from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -123,9 +122,11 @@ def _download(name: str) -> Path:
 
 def _needed(files: list[str]) -> list[str]:
     """The weights come last, so that a download which is cut off shows it by lacking them."""
+    from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
+
     safe = any(file.endswith(".safetensors") and "/" not in file for file in files)
     wanted = _FILES if safe else _FILES + _PICKLES
-    needed = [file for file in files if _fits(file, wanted) and not _fits(file, _OTHER_RUNTIMES)]
+    needed = filter_repo_objects(files, allow_patterns=wanted, ignore_patterns=_OTHER_RUNTIMES)
     return sorted(needed, key=_holds_weights)
 
 
@@ -142,10 +143,6 @@ def _missing_shards(folder: Path) -> list[str]:
             shards = json.loads(index.read_bytes())["weight_map"].values()
             return sorted({shard for shard in shards if not (folder / shard).exists()})
     return []
-
-
-def _fits(file: str, patterns: list[str]) -> bool:
-    return any(fnmatchcase(file, pattern) for pattern in patterns)
 
 
 def _removed_damaged(folder: Path) -> bool:
