@@ -1,4 +1,4 @@
-"""Backup and restore. `format-1.zip` was written by the release that introduced that format."""
+"""Backup and restore. `format-1-backup.zip` was written by the release that introduced that format."""
 
 import hashlib
 import json
@@ -19,7 +19,7 @@ from reelgraph.settings import Settings
 from tests.clips import write_clip
 from tests.invariants import assert_sound, check_and_empty
 
-FORMAT_1 = Path(__file__).with_name("format-1.zip")
+FORMAT_1 = Path(__file__).parent / "released" / "format-1-backup.zip"
 MANIFEST = "reelgraph-backup.json"
 
 

@@ -1,0 +1,50 @@
+"""A library's folder, as a release left it, opens whole. The archives are never rewritten."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from reelgraph import Library
+from reelgraph.graphstore.database import Database
+from reelgraph.progress import silent
+from reelgraph.settings import Settings
+from tests.invariants import assert_sound
+from tests.released.write_folder import QUERIES, answers
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("format-1")
+    with tarfile.open(Path(__file__).with_name("format-1-folder.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    yield folder
+    Library(folder / "home").db_stop()
+
+
+def differences(then, now, place=()):
+    """Where a value that the release gave is now another. Further keys are no difference."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            yield from differences(value, now.get(key, "nothing"), (*place, key))
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for at, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, (*place, at))
+    elif then != now:
+        yield place, then, now
+
+
+def test_it_gives_the_answers_that_the_release_gave(folder):
+    then = json.loads((folder / "answers.json").read_bytes())
+    with Library(folder / "home") as library:
+        now = answers(library)
+    for query in QUERIES:  # a query's vectors differ a little from one processor to the next
+        for old, new in zip(then[query], now[query], strict=True):
+            assert new["score"] == pytest.approx(old.pop("score"), abs=0.05)
+            signals = old["evidence"].pop("signals")
+            assert new["evidence"]["signals"] == pytest.approx(signals, abs=0.02)
+    assert list(differences(then, now)) == []
+    database = Database(Settings.load(home=folder / "home"), silent)
+    assert_sound(database, folder / "home")
+    database.close()
