@@ -9,12 +9,12 @@ from reelgraph.generation.brief import Brief, whole_brief
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.sentence import candidates, choose, plan
 from reelgraph.graphstore import captions, reads
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.models.roles import TextModel
 from reelgraph.results import Version
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import phrases
-from reelgraph.scene.subgraph import Sighting, Subgraph
+from reelgraph.scene.subgraph import Subgraph, SubgraphFrame
 from training.graph_attention import GraphDecoder
 from training.subgraphs import top_subgraph
 
@@ -23,7 +23,7 @@ def round_trip(
     bench: Workbench, texts: Sequence[str], decoder: TextModel | None = None
 ) -> list[str]:
     graphs = [parse.graph for parse in parse_captions(texts, bench.models.parser)]
-    briefs = [whole_brief(Sighting(g, tuple(range(len(g.mentions))))) for g in graphs]
+    briefs = [whole_brief(SubgraphFrame(g, tuple(range(len(g.mentions))))) for g in graphs]
     return decode(briefs, decoder or bench.models.decoder)
 
 

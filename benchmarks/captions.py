@@ -14,9 +14,9 @@ from benchmarks import ablations
 from benchmarks.datasets import QUICK_SET, captioned_clips, read_lines
 from benchmarks.scoring import nouns, print_scores, words
 from benchmarks.workbench import Workbench, workbench
-from reelgraph.models.seq2seq import Seq2Seq
+from reelgraph.models.torch.seq2seq import Seq2Seq
 from reelgraph.results import Caption
-from reelgraph.scene.words import WORD, is_function_word, stem
+from reelgraph.scene.text.words import WORD, is_function_word, stem
 
 _SUMMARISER = "google/flan-t5-base"
 _SUMMARY = "These captions describe frames of one video: {}. Describe the video in one sentence."

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from benchmarks.datasets import QUICK_SET, captioned_clips
 from benchmarks.workbench import Workbench, workbench
 from reelgraph.graphstore import search_keys
-from reelgraph.pixels import chances, name_prompt
+from reelgraph.ingest.pictures import chances, name_prompt
 
 
 def main() -> None:

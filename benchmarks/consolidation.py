@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.datasets import read_lines
 from benchmarks.workbench import workbench
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.scene.embedding import Vectors, phrases
 from reelgraph.scene.graph import Frame
 from reelgraph.scene.scenes import consolidate_scenes

@@ -11,7 +11,7 @@ from typing import Any
 
 from PIL.Image import Image
 
-from reelgraph.ingest.video import VideoFile
+from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
 from reelgraph.models.hub import fetch
 from reelgraph.settings import Settings
@@ -19,20 +19,21 @@ from reelgraph.settings import Settings
 GRAPH_STAGES = ("Parsing", "Merging and events", "Storing", "Decoding")
 _STAGES = {
     "Reading and sampling the video": [
-        "ingestion:Ingestion._sampled",
-        "ingest.frames:caption_frames",
+        "operations.ingest.pipeline:Ingestion._sampled",
+        "ingest.captions.frames:caption_frames",
     ],
-    "Captioner: vision": ["models.tuned.captioner:TunedCaptioner.see"],
-    "Captioner: text": ["models.tuned.captioner:TunedCaptioner.answer"],
-    "Captioner": ["models.vision:VisionCaptioner.caption"],
-    "Image encoder: frames": ["pixels:picture_vectors"],
-    "Image encoder: names and sentences": [
-        "models.remembering:RememberingImageEncoder.encode_texts"
+    "Captioner: vision": ["models.openvino.captioner:TunedCaptioner.see"],
+    "Captioner: text": ["models.openvino.captioner:TunedCaptioner.answer"],
+    "Captioner": ["models.torch.captioner:VisionCaptioner.caption"],
+    "Image encoder: frames": ["ingest.pictures:picture_vectors"],
+    "Image encoder: names and sentences": ["models.caching:RememberingImageEncoder.encode_texts"],
+    "Parsing": [
+        "operations.ingest.pipeline:parse_ahead",
+        "operations.ingest.pipeline:parse_captions",
     ],
-    "Parsing": ["ingestion:parse_ahead", "ingestion:parse_captions"],
-    "Merging and events": ["analysis:analyse"],
+    "Merging and events": ["operations.ingest.analysis:analyse"],
     "Storing": ["library:Library.caption"],  # all that is left is the database's work
-    "Decoding": ["analysis:with_sentences", "captioning:write_sentence"],
+    "Decoding": ["operations.ingest.analysis:with_sentences", "operations.caption:write_sentence"],
 }
 
 
@@ -90,7 +91,7 @@ class Transformers:
         import torch
         from transformers import AutoModelForImageTextToText, AutoProcessor
 
-        from reelgraph.models.runtime import choose_device
+        from reelgraph.models.torch.runtime import choose_device
 
         settings = Settings.load()
         folder = fetch(settings.captioner, settings)

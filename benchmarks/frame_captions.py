@@ -10,9 +10,9 @@ import json
 from pathlib import Path
 
 from benchmarks.datasets import QUICK_SET, clip_file, read_lines
-from reelgraph.ingest.frames import CAPTIONER_SIDE
-from reelgraph.ingest.sampling import sample
-from reelgraph.ingest.video import VideoFile
+from reelgraph.ingest.captions.frames import CAPTIONER_SIDE
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.sampling import sample
 from reelgraph.models.backend import is_tuned
 from reelgraph.models.roles import Models
 from reelgraph.settings import Settings

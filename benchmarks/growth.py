@@ -17,7 +17,7 @@ import av
 
 from benchmarks.datasets import read_lines
 from benchmarks.workbench import Workbench, workbench
-from reelgraph.ingest.video import VideoFile
+from reelgraph.ingest.video.file import VideoFile
 
 _TENFOLD = (1, 10)
 _MINUTES, _FRAMES, _VIDEOS, _VERSIONS = 6, 50, 20, 3

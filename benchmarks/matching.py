@@ -15,12 +15,12 @@ from unittest.mock import patch
 import numpy as np
 
 from reelgraph.generation.brief import linearise, whole_brief
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import Vectors, phrases, unit
 from reelgraph.scene.graph import MentionKey, SceneGraph
-from reelgraph.scene.subgraph import Sighting
+from reelgraph.scene.subgraph import SubgraphFrame
 from reelgraph.settings import Settings
 from training.graph_attention import GraphDecoder
 
@@ -80,7 +80,7 @@ def graph_vectors(graphs: list[SceneGraph], decoder: Any) -> dict[SceneGraph, li
     """The encoder's mean state over each mention's last word, less the mean of all mentions."""
     states = {}
     for graph in graphs:
-        text = linearise(whole_brief(Sighting(graph, tuple(range(len(graph.mentions))))))
+        text = linearise(whole_brief(SubgraphFrame(graph, tuple(range(len(graph.mentions))))))
         tokens = decoder._tokenizer(text, return_tensors="pt").to(decoder._model.device)
         encoded = decoder._model.encoder(**tokens).last_hidden_state[0].detach().cpu().numpy()
         states[graph] = []

@@ -17,12 +17,12 @@ from benchmarks.datasets import read_lines
 from benchmarks.scoring import print_scores
 from benchmarks.workbench import Workbench, workbench
 from reelgraph.generation.paragraph import write_paragraph
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.events import find_events
 from reelgraph.scene.graph import Frame, MentionKey
-from reelgraph.scene.subgraph import Episode, Node, Sighting
+from reelgraph.scene.subgraph import SubgraphEntity, SubgraphEvent, SubgraphFrame
 
 _STRUNG = "Events strung together"
 _PUBLISHED = "Published for Videos-to-Paragraphs' own data: CIDEr 26.2, against 3.3."
@@ -69,7 +69,7 @@ def as_caption(action: str) -> str:
 
 def episodes(
     bench: Workbench, events: Sequence[dict[str, Any]]
-) -> tuple[list[Episode], list[Node]]:
+) -> tuple[list[SubgraphEvent], list[SubgraphEntity]]:
     """A shot for each event, so that its span stays as given, and all in one scene."""
     parses = parse_captions([as_caption(event["action"]) for event in events], bench.models.parser)
     frames = [
@@ -81,14 +81,14 @@ def episodes(
     graph = consolidate(graphs, vectors, bench.settings.threshold)
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
     sightings = [
-        Sighting(shown, tuple(owners[MentionKey(at, m)] for m in range(len(shown.mentions))))
+        SubgraphFrame(shown, tuple(owners[MentionKey(at, m)] for m in range(len(shown.mentions))))
         for at, shown in enumerate(graphs)
     ]
     return [
-        Episode(e.start, e.end, e.confidence, e.subject, e.object, e.predicate, 0, seen)
+        SubgraphEvent(e.start, e.end, e.confidence, e.subject, e.object, e.predicate, 0, seen)
         for e in find_events(frames, graph)
         for seen in [tuple(sightings[at] for at in e.frames)]
-    ], [Node(f"e{at}", e.name, len(e.mentions)) for at, e in enumerate(graph.entities)]
+    ], [SubgraphEntity(f"e{at}", e.name, len(e.mentions)) for at, e in enumerate(graph.entities)]
 
 
 class _Silent:

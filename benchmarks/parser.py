@@ -14,11 +14,11 @@ from benchmarks.captions import lacking
 from benchmarks.datasets import read_lines
 from benchmarks.scoring import nouns
 from benchmarks.workbench import workbench
-from reelgraph.ingest.parser import parse_captions, parser_outputs
+from reelgraph.ingest.captions.parser import parse_captions, parser_outputs
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.phrases import without_camera_talk
+from reelgraph.scene.text.factual import read_factual
+from reelgraph.scene.text.phrases import without_camera_talk
 
 
 def main() -> None:

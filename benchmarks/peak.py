@@ -15,9 +15,9 @@ _TEXT = 2 * _TOKENS * 32 * 960 * (2 * 960 + 2 * 320 + 3 * 2560)
 
 def peaks() -> tuple[float, float]:
     """Operations a second in float32 and in 8 bits, by the quickest of many large products."""
-    from reelgraph.models.tuned.engine import compiled
-    from reelgraph.models.tuned.integers import levels_between, product_of_levels
-    from reelgraph.models.tuned.layers import Layers, number
+    from reelgraph.models.openvino.layers import Layers, number
+    from reelgraph.models.openvino.quantization import levels_between, product_of_levels
+    from reelgraph.models.openvino.runtime import compiled
 
     square = np.random.default_rng(0).random((_SIDE, _SIDE), np.float32)
     layers = Layers({})

@@ -16,9 +16,9 @@ import torch
 from benchmarks.datasets import captioned_clips
 from benchmarks.workbench import Workbench, workbench
 from reelgraph.graphstore import search_keys
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
+from reelgraph.operations.search import FEWEST_CANDIDATES, Search
 from reelgraph.search.signals import TEXT_ONLY, WITH_PICTURES, Judged
-from reelgraph.searching import FEWEST_CANDIDATES, Search
 
 _PULL_TO_ZERO = 0.01
 _LEAST_WEIGHT = 0.5
@@ -110,10 +110,12 @@ def fitted(found: Sequence[Found], truth: Sequence[str], names: list[str]) -> di
     """The weights under which each query's own video is likeliest among all."""
     cases = []
     for own, video in zip(found, truth, strict=True):
-        videos = [video, *sorted({each.seen.video for each in own} - {video})]
-        if any(each.seen.video == video for each in own):
+        videos = [video, *sorted({each.candidate.video for each in own} - {video})]
+        if any(each.candidate.video == video for each in own):
             signals = torch.tensor([[each.signals.get(name, 0) for name in names] for each in own])
-            cases.append((signals, torch.tensor([videos.index(each.seen.video) for each in own])))
+            cases.append(
+                (signals, torch.tensor([videos.index(each.candidate.video) for each in own]))
+            )
     spread = torch.cat([signals for signals, _ in cases]).std(dim=0)
     weights = torch.full((len(names),), 0.5, requires_grad=True)
     optimizer = torch.optim.Adam([weights], 0.05)
@@ -157,7 +159,7 @@ def _by_video(
     places = {video: at for at, video in enumerate(ids)}
     for row, own in zip(table, found, strict=True):
         for each in own:
-            row[places[each.seen.video]] = max(row[places[each.seen.video]], score(each))
+            row[places[each.candidate.video]] = max(row[places[each.candidate.video]], score(each))
     return table
 
 

@@ -22,9 +22,9 @@ import psutil
 from benchmarks import contestants, peak
 from benchmarks.datasets import clip_file, read_lines
 from reelgraph import Library
-from reelgraph.ingest.frames import CAPTIONER_SIDE
-from reelgraph.ingest.sampling import sample
-from reelgraph.ingest.video import VideoFile
+from reelgraph.ingest.captions.frames import CAPTIONER_SIDE
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.sampling import sample
 from reelgraph.models.backend import batch_size, description, device, is_tuned
 from reelgraph.settings import Settings
 
@@ -120,7 +120,7 @@ def race_frames(sides: dict[str, Side], files: Sequence[Path], settings: Setting
     )
     size, on_cpu = batch_size(settings), device(settings) == "cpu"
     if not on_cpu:  # until its decoding is compiled
-        from reelgraph.models.batching import ROWS_BEFORE_COMPILING
+        from reelgraph.models.torch.batching import ROWS_BEFORE_COMPILING
 
         sides[_OURS]("frames", [*islice(pictures, ROWS_BEFORE_COMPILING + 3 * size)])
     floats, integers = peak.peaks() if is_tuned("captioner", settings) else (0, 0)

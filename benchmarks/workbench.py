@@ -14,15 +14,16 @@ from typing import Any
 import numpy as np
 from PIL.Image import Image
 
-from reelgraph import Library, recipe
+from reelgraph import Library
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.event_sentences import event_briefs
-from reelgraph.identity import content_id
-from reelgraph.ingest.journal import Journal
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.journal import Journal
+from reelgraph.ingest.captions.parser import parse_captions
+from reelgraph.ingest.identity import content_id
 from reelgraph.models import hub
 from reelgraph.models.recent import Recent
 from reelgraph.models.roles import Models
+from reelgraph.operations.ingest import recipe
 from reelgraph.results import Ingested
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.events import find_events

@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from reelgraph import Library
 from reelgraph.graphstore.database import Database
-from reelgraph.progress import silent
+from reelgraph.results import silent
 from reelgraph.settings import Settings
 from tests.clips import clock, write_clip
 from tests.invariants import check_and_empty

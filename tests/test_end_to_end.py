@@ -7,7 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from reelgraph.footage import footage
+from reelgraph.models.footage import footage
 
 ROOT = Path(__file__).parent.parent
 

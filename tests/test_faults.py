@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from reelgraph import Library
-from reelgraph.graphstore.server import LocalServer
+from reelgraph.graphstore.server.process import LocalServer
 from tests.invariants import assert_whole
 from tests.mock_server import HANG, chat
 from tests.serving import until

@@ -6,8 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from reelgraph.ingest.sampling import sample
-from reelgraph.ingest.video import VideoFile
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.sampling import sample
 from reelgraph.settings import Settings
 from tests.clips import clock, write_clip
 

@@ -16,9 +16,9 @@ from reelgraph.generation.planning import merged_brief
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.phrases import without_camera_talk
-from reelgraph.scene.subgraph import Sighting
-from reelgraph.scene.words import WORD, is_plural, unsupported
+from reelgraph.scene.subgraph import SubgraphFrame
+from reelgraph.scene.text.phrases import without_camera_talk
+from reelgraph.scene.text.words import WORD, is_plural, unsupported
 from reelgraph.settings import Settings
 from training.subgraphs import top_subgraph
 
@@ -80,7 +80,7 @@ def _merged(
 
 
 def _brief(graph: SceneGraph) -> Brief:
-    return whole_brief(Sighting(graph, tuple(range(len(graph.mentions)))))
+    return whole_brief(SubgraphFrame(graph, tuple(range(len(graph.mentions)))))
 
 
 def _says_just(sentence: str, facts: str) -> bool:

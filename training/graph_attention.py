@@ -11,7 +11,7 @@ from typing import Any
 
 import torch
 
-from reelgraph.models.seq2seq import Seq2Seq
+from reelgraph.models.torch.seq2seq import Seq2Seq
 from reelgraph.settings import Settings
 
 

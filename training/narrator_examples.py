@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reelgraph.generation.narration import Line, is_faithful
-from reelgraph.scene.kinds import general_name, sex_of
-from reelgraph.scene.words import WORD, is_function_word, is_plural, lemma
+from reelgraph.scene.text.traits import general_name, sex_of
+from reelgraph.scene.text.words import WORD, is_function_word, is_plural, lemma
 
 Pair = tuple[str, str]
 

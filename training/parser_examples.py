@@ -12,8 +12,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reelgraph.scene.factual import instance_labels, read_factual
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
+from reelgraph.scene.text.factual import instance_labels, read_factual
 
 _ARTICLE = re.compile(r"^(an?|the) ")
 _FINITE = re.compile(r"\b(is|are|has|have|was|were)\b")

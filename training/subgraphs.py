@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reelgraph.scene.graph import SceneGraph, VideoGraph
-from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Node, Sighting, Subgraph
+from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Subgraph, SubgraphEntity, SubgraphFrame
 
 
 def top_subgraph(frames: Sequence[SceneGraph], video: VideoGraph, k: int) -> Subgraph:
@@ -29,7 +29,8 @@ def top_subgraph(frames: Sequence[SceneGraph], video: VideoGraph, k: int) -> Sub
                 if r.subject in kept and r.object in kept
             ]
             graph = SceneGraph(tuple(frame.mentions[own] for own in kept), tuple(sorted(between)))
-            sightings.append(Sighting(graph, tuple(nodes[at, own] for own in kept)))
+            sightings.append(SubgraphFrame(graph, tuple(nodes[at, own] for own in kept)))
     return Subgraph(
-        tuple(Node(str(at), video.entities[at].name, seen[at]) for at in order), tuple(sightings)
+        tuple(SubgraphEntity(str(at), video.entities[at].name, seen[at]) for at in order),
+        tuple(sightings),
     )

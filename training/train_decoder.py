@@ -9,11 +9,11 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.words import WORD, stem
+from reelgraph.scene.text.words import WORD, stem
 from reelgraph.settings import BUILTIN, Settings
 from training.decoder_examples import decoder_pairs
 from training.finetune import finetune

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from reelgraph.ingest.parser import parser_input
+from reelgraph.ingest.captions.parser import parser_input
 from training.finetune import finetune
 from training.parser_examples import Splicer, read_examples, target_text
 

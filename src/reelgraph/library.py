@@ -2,26 +2,26 @@
 
 import builtins
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-from reelgraph import captioning, diff, export, graph_view, installation, recipe, results
-from reelgraph.errors import InputError, NotFoundError, SettingsError
-from reelgraph.graphstore import lookup, reads, writes
+from reelgraph import results
+from reelgraph.errors import NotFoundError, SettingsError
+from reelgraph.graphstore import reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
-from reelgraph.identity import content_id, holds_video, storable
-from reelgraph.ingest.caption_file import grouped, read_caption_file
+from reelgraph.ingest.captions.caption_file import grouped, read_caption_file
 from reelgraph.ingest.files import video_files
-from reelgraph.ingest.journal import remove_journals
-from reelgraph.ingestion import Ingestion
+from reelgraph.ingest.identity import storable
 from reelgraph.models.roles import Models
-from reelgraph.outcomes import attempt, failure
-from reelgraph.progress import Progress, silent
+from reelgraph.operations import caption, diff, export, graph, installation, lookup, removal
+from reelgraph.operations.ingest.current import current_version
+from reelgraph.operations.ingest.outcomes import attempt_all, failure
+from reelgraph.operations.ingest.pipeline import Ingestion
+from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
 
 _Path = str | os.PathLike[str]
@@ -84,10 +84,10 @@ class Library:
         if version is not None and resampled:
             raise SettingsError(f"Cannot use {resampled[0]} with a version, which never changes.")
         if version is None:
-            stored, chosen = self._made_with(video, settings, insist=bool(resampled))
+            stored, chosen = current_version(video, self._ingestion(settings), bool(resampled))
         else:
             stored, chosen = self._find(video, version)
-        return captioning.caption(stored, chosen, paragraph, settings, self._database, self._models)
+        return caption.caption(stored, chosen, paragraph, settings, self._database, self._models)
 
     def ingest(
         self,
@@ -108,9 +108,10 @@ class Library:
         files = [path for path, fault in found if not fault]
         if ray is None:
             jobs = self._ingestion(settings).from_files(files)
-            done = iter(self._batch([*zip((path.name for path in files), jobs, strict=True)]))
+            named_jobs = [*zip((path.name for path in files), jobs, strict=True)]
+            done = iter(attempt_all(named_jobs, self._database, self._progress))
         else:
-            from reelgraph import cluster
+            from reelgraph.operations import cluster
 
             done = iter(cluster.ingest(ray, files, settings, self._database, self._progress))
         return [failure(path.name, fault) if fault else next(done) for path, fault in found]
@@ -118,13 +119,12 @@ class Library:
     def import_captions(self, file: _Path) -> builtins.list[results.Ingested]:
         """Ingest frame captions made elsewhere: JSON Lines or CSV of video, time and caption."""
         ingest_one = self._ingestion(self._settings).from_captions
-        return self._batch(
-            [
-                (rows.reference, partial(ingest_one, rows, Path(file).parent, group))
-                for group in grouped(read_caption_file(Path(file)))
-                for rows in group
-            ]
-        )
+        jobs = [
+            (rows.reference, partial(ingest_one, rows, Path(file).parent, group))
+            for group in grouped(read_caption_file(Path(file)))
+            for rows in group
+        ]
+        return attempt_all(jobs, self._database, self._progress)
 
     def consolidate(self, video: _Path, *, threshold: float | None = None) -> results.Ingested:
         """Merge the current version's frame graphs again. No captioner or parser runs."""
@@ -172,7 +172,7 @@ class Library:
         """The consolidated graph, or only the part that a caption with `top_k` is written from."""
         self._settings.changed(top_k=top_k)
         stored, chosen = self._find(video, version)
-        return graph_view.graph(self._database, self._contents(stored, chosen), chosen.id, top_k)
+        return graph.graph(self._database, self._contents(stored, chosen), chosen.id, top_k)
 
     def events(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Event]:
         """What happens when, in order of start."""
@@ -206,14 +206,14 @@ class Library:
 
         With `clips`, each is also cut out as a file in that folder.
         """
-        from reelgraph import searching
+        from reelgraph.operations.search import Search, checked, with_clips
 
         settings = self._settings.changed(min_score=min_score)
-        wanted = searching.checked(text, image, limit)
+        wanted = checked(text, image, limit)
         within = None if video is None else self._find(video, None)[1].id
-        search = searching.Search(wanted, settings, self._database, self._models)
+        search = Search(wanted, settings, self._database, self._models)
         moments = search.moments(limit, within, self._thumbnails)
-        return moments if clips is None else searching.with_clips(moments, Path(clips), self.find)
+        return moments if clips is None else with_clips(moments, Path(clips), self.find)
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> results.Rows:
         """Run a query that only reads the graph. Any other is refused."""
@@ -226,16 +226,11 @@ class Library:
     def diff(self, video: _Path, old: int | None = None, new: int | None = None) -> results.Diff:
         """What changed from `old` to `new`: by default, from the one before to the current one."""
         stored, after = self._find(video, new)
-        if old is None:
-            others = [
-                v.version for v in lookup.versions(self._database, stored) if v.id != after.id
-            ]
-            if not others:
-                raise NotFoundError(f"{stored.name} has only one version, so nothing to compare.")
-            old = max((number for number in others if number < after.version), default=others[-1])
-        before = lookup.find_version(self._database, stored, old)
+        before = diff.version_before(self._database, stored, after, old)
         changes = diff.changes(*((v, self._contents(stored, v)) for v in (before, after)))
-        return results.Diff(video=stored.video, old=old, new=after.version, changes=changes)
+        return results.Diff(
+            video=stored.video, old=before.version, new=after.version, changes=changes
+        )
 
     def use(self, video: _Path, version: int) -> results.Video:
         """Make a version the current one."""
@@ -245,47 +240,22 @@ class Library:
 
     def prune(self, video: _Path | None = None, *, keep: int = 1) -> builtins.list[results.Removed]:
         """Cut one video, or all, down to `keep` versions: the current one and the newest others."""
-        if keep < 1:
-            raise SettingsError(
-                "Cannot use keep: it must be 1 or more, as the current version stays."
-            )
-        videos = self.list() if video is None else [lookup.find_video(self._database, video)]
-        pruned = []
-        for stored in videos:
-            with self._thumbnails.changing(stored.video):
-                if gone := self._remove_versions(stored, keep):
-                    pruned.append(
-                        results.Removed(video=stored.video, name=stored.name, versions=gone)
-                    )
-        if video is None:
-            self._thumbnails.sweep_all_but({stored.video for stored in videos})
-            remove_journals(self._settings.unfinished)
-        return pruned
+        videos = None if video is None else [self.find(video)]
+        return removal.prune(videos, keep, self._settings, self._database, self._thumbnails)
 
     def delete(self, video: _Path) -> results.Removed:
         """Remove a video with its versions and thumbnails. Its file stays, unless uploaded."""
-        stored = lookup.find_video(self._database, video)
-        with self._thumbnails.changing(stored.video):
-            # Old versions go one by one, since all at once could outgrow a transaction's memory.
-            gone = sorted({*self._remove_versions(stored, keep=1), stored.version})
-            writes.remove_video(self._database, stored.video)
-            remove_journals(self._settings.unfinished, stored.video)
-        path = Path(stored.path or "")
-        if self._settings.is_upload(path) and holds_video(path, stored.video):
-            path.unlink()
-            with suppress(OSError):
-                path.parent.rmdir()
-        return results.Removed(video=stored.video, name=stored.name, versions=gone)
+        return removal.delete(self.find(video), self._settings, self._database, self._thumbnails)
 
     def backup(self, file: _Path) -> results.Backup:
         """Write the whole library to one file. Of the videos' own files, it holds the uploaded."""
-        from reelgraph.backup.saving import save
+        from reelgraph.operations.backup.save import save
 
         return save(Path(file), self._settings, self._database, self._thumbnails, self._progress)
 
     def restore(self, file: _Path, *, overwrite: bool = False) -> builtins.list[results.Restored]:
         """Add a backup's videos. One that is here and differs stops it, unless `overwrite`."""
-        from reelgraph.backup.restoring import restore
+        from reelgraph.operations.backup.restore import restore
 
         return restore(
             Path(file), overwrite, self._settings, self._database, self._thumbnails, self._progress
@@ -323,47 +293,3 @@ class Library:
 
     def _contents(self, video: results.Video, version: results.Version) -> results.Contents:
         return reads.contents(self._database, video, version, self._thumbnails.folder(video.video))
-
-    def _made_with(
-        self, video: _Path, settings: Settings, insist: bool
-    ) -> tuple[results.Video, results.Version]:
-        """The version to caption, ingesting a file if need be.
-
-        A stored video that is named keeps its current version, unless the caller insists.
-        """
-        ingestion = self._ingestion(settings)
-        if lookup.means_file(self._database, video):
-            path, known_id = Path(video), content_id(Path(video))
-            stored = ingestion.follow(known_id, path)
-        else:
-            stored, path = lookup.find_video(self._database, video), None
-            known_id = stored.video
-        if stored:
-            current = lookup.find_version(self._database, stored, None)
-            if recipe.satisfies(current.settings, settings) or not (path or insist):
-                return stored, current
-            path = path or ingestion.file_of(stored)
-        if path is None:
-            raise InputError(
-                f"{video}: sampling other frames needs the video's file. Give its path."
-            )
-        made = ingestion.from_file(path, known_id)
-        stored = lookup.stored_video(self._database, made.video or "")
-        return stored, lookup.find_version(self._database, stored, made.version)
-
-    def _batch(
-        self, jobs: Sequence[tuple[str, Callable[[], results.Ingested]]]
-    ) -> builtins.list[results.Ingested]:
-        self._database.open()  # without a database, fail once rather than once for each video
-        outcomes: builtins.list[results.Ingested] = []
-        for name, job in jobs:
-            if len(jobs) > 1:
-                self._progress("Videos", len(outcomes), len(jobs))
-            outcomes.append(attempt(name, job))
-        self._progress("Videos", len(jobs), len(jobs))
-        return outcomes
-
-    def _remove_versions(self, video: results.Video, keep: int) -> builtins.list[int]:
-        others = [v.version for v in reads.versions(self._database, video.video) if not v.current]
-        doomed = others[: max(0, len(others) - keep + 1)]
-        return [n for n in doomed if writes.remove_version(self._database, video.video, n)]

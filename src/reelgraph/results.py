@@ -1,4 +1,4 @@
-"""What `Library` returns. `dataclasses.asdict` of a result is its command's JSON.
+"""What `Library` returns and reports. `dataclasses.asdict` of a result is its command's JSON.
 
 Times are seconds from the first picture, `video` is a video's id and `version` a version's number.
 Later releases may add fields, so read them by name.
@@ -8,8 +8,16 @@ import csv
 import io
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
+
+Progress = Callable[[str, int, int], None]
+"""Called with a task's label, the units done and their total. A task ends when they are equal."""
+
+
+def silent(label: str, done: int, total: int) -> None:
+    """The `Progress` of a caller that does not care."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -229,7 +237,7 @@ class MatchedFrame:
 
 @dataclass(frozen=True, kw_only=True)
 class Grounds:
-    """Why a moment was found. Frames come best first, and the rest is of the best."""
+    """Why a moment was found. `frames` come best first; the other fields describe the first one."""
 
     entities: list[MatchedEntity]
     relations: list[Triple]

@@ -1,15 +1,15 @@
 import pytest
 
-from reelgraph.generation.brief import Brief, Thing
+from reelgraph.generation.brief import Brief, BriefEntity
 from reelgraph.generation.citations import cite
-from reelgraph.scene.subgraph import Node, Subgraph
-from reelgraph.scene.words import unsupported
+from reelgraph.scene.subgraph import Subgraph, SubgraphEntity
+from reelgraph.scene.text.words import unsupported
 
 
 def cited(sentence, *things):
     """Each thing is a name, after its attributes and a colon. Its id is its position."""
-    nodes = [Node(at, thing.rpartition(":")[2], 1) for at, thing in enumerate(things)]
-    brief = Brief(tuple(Thing(at, t.replace(":", " ")) for at, t in enumerate(things)), ())
+    nodes = [SubgraphEntity(at, thing.rpartition(":")[2], 1) for at, thing in enumerate(things)]
+    brief = Brief(tuple(BriefEntity(at, t.replace(":", " ")) for at, t in enumerate(things)), ())
     spans = cite(sentence, brief, Subgraph(tuple(nodes), ()))
     return [(sentence[span.start : span.end], span.entity) for span in spans]
 

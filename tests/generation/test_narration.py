@@ -2,7 +2,7 @@ import pytest
 
 from reelgraph.generation.narration import Line, is_faithful, narrate, respelt
 from reelgraph.generation.story import MOST_EVENTS, main_events
-from reelgraph.scene.subgraph import Episode
+from reelgraph.scene.subgraph import SubgraphEvent
 
 DOOR = Line("then", "[the man] is opening a door", "and", "[the man] is closing [the door]")
 
@@ -42,7 +42,7 @@ def test_a_verb_that_the_narrator_inflected_is_spelt_as_english_does():
 
 
 def episode(start, end, predicate, target=None, chapter=0, confidence=0.8):
-    return Episode(start, end, confidence, 0, target, predicate, chapter, ())
+    return SubgraphEvent(start, end, confidence, 0, target, predicate, chapter, ())
 
 
 def told(*episodes):

@@ -6,7 +6,7 @@ from reelgraph.generation.brief import linearise, whole_brief, with_article
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.generation.sentence import write_sentence
-from reelgraph.ingest.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import phrases
@@ -42,7 +42,7 @@ def subgraph(models):
     ],
 )
 def test_a_sentence_survives_the_round_trip(models, subgraph, sentence):
-    (sighting,) = subgraph(sentence).sightings
+    (sighting,) = subgraph(sentence).frames
     assert decode([whole_brief(sighting)], models.decoder) == [sentence]
 
 
@@ -88,7 +88,7 @@ def test_a_sentence_is_chosen_before_a_fragment_that_fits_as_well(models, subgra
 
 def test_a_baby_is_never_told_as_a_man(subgraph):
     both = subgraph("a man is walking", "a man is talking", "a bird is feeding her baby")
-    assert {"man", "baby"} <= {node.name for node in both.nodes}
+    assert {"man", "baby"} <= {node.name for node in both.entities}
 
 
 @pytest.mark.parametrize("seen", ["guitar", "violin"])

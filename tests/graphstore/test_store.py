@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from reelgraph import DatabaseError
-from reelgraph.graphstore import captions, reads, schema, writes
+from reelgraph.graphstore import captions, migrations, reads, writes
 from reelgraph.scene.embedding import phrases
-from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import Frame
 from reelgraph.scene.scenes import consolidate_scenes
+from reelgraph.scene.text.factual import read_factual
 from training.subgraphs import top_subgraph
 
 VIDEO = writes.NewVideo("abc", "v", 4.0)
@@ -66,26 +66,26 @@ def test_racing_migrations_all_succeed(database):
             database.write(f"DROP INDEX {index['name']}")
         database.write("MATCH (r:Reelgraph) SET r.format = 0, r.migrations = []")
         with ThreadPoolExecutor(4) as pool:
-            assert len({*pool.map(schema.migrate, [database] * 4)}) == 1
+            assert len({*pool.map(migrations.migrate, [database] * 4)}) == 1
         assert database.read(indexes) == before
 
 
 def test_top_k_is_the_most_merged_entities_with_their_best_relations(database):
     writes.store_version(database, VIDEO, VERSION)
     subgraph = captions.top_subgraph(database, "abc-v1", 1)
-    assert [(node.name, node.support) for node in subgraph.nodes] == [
+    assert [(node.name, node.support) for node in subgraph.entities] == [
         ("man", 4),
         ("horse", 2),
         ("beach", 2),
         ("hat", 1),
     ]
-    assert [sighting.nodes for sighting in subgraph.sightings] == [
+    assert [sighting.entities for sighting in subgraph.frames] == [
         (0, 1),
         (0, 1, 2),
         (0, 3),
         (0, 2),
     ]
-    assert len(captions.top_subgraph(database, "abc-v1", None).nodes) == 9
+    assert len(captions.top_subgraph(database, "abc-v1", None).entities) == 9
 
 
 @pytest.mark.parametrize("k", [1, 2, 4, 100])
@@ -93,5 +93,5 @@ def test_training_selects_what_cypher_does(database, k):
     writes.store_version(database, VIDEO, VERSION)
     stored = captions.top_subgraph(database, "abc-v1", k)
     trained = top_subgraph(GRAPHS, VERSION.graph, k)
-    assert stored.sightings == trained.sightings
-    assert stored.nodes == tuple(replace(n, id=f"abc-v1-e{n.id}") for n in trained.nodes)
+    assert stored.frames == trained.frames
+    assert stored.entities == tuple(replace(n, id=f"abc-v1-e{n.id}") for n in trained.entities)

@@ -1,7 +1,7 @@
 import pytest
 
-from reelgraph.footage import footage
-from reelgraph.ingest.video import VideoFile
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.models.footage import footage
 from reelgraph.models.roles import Models
 from reelgraph.settings import Settings
 

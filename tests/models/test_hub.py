@@ -134,6 +134,6 @@ def test_weights_in_several_files_are_whole_only_with_the_last(
 def test_the_hubs_telemetry_is_off_though_transformers_is_imported_before_any_fetch(monkeypatch):
     monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
     code = """
-import reelgraph.models.seq2seq, huggingface_hub.constants as read
+import reelgraph.models.torch.seq2seq, huggingface_hub.constants as read
 print(read.HF_HUB_DISABLE_TELEMETRY)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True\n"

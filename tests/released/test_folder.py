@@ -8,7 +8,7 @@ import pytest
 
 from reelgraph import Library
 from reelgraph.graphstore.database import Database
-from reelgraph.progress import silent
+from reelgraph.results import silent
 from reelgraph.settings import Settings
 from tests.invariants import assert_sound
 from tests.released.write_folder import QUERIES, answers

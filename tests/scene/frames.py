@@ -1,8 +1,8 @@
 """Frames from a few letters."""
 
-from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import Frame
-from reelgraph.scene.grounding import ground
+from reelgraph.scene.text.factual import read_factual
+from reelgraph.scene.text.grounding import ground
 
 GRAPHS = {
     "r": ground("a man in a hat riding a horse", read_factual("(man) (hat) (horse)").graph),

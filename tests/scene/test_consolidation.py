@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import phrases, unit
-from reelgraph.scene.factual import read_factual
 from reelgraph.scene.graph import Mention, MentionKey, Relation, SceneGraph, VideoGraph
+from reelgraph.scene.text.factual import read_factual
 
 NAMES = ["man", "guy", "dog", "car", "shirt"]
 COLOURS = ["red", "blue"]

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from reelgraph.errors import InputError, NotFoundError, ReelgraphError, one_line
-from reelgraph.identity import storable
+from reelgraph.ingest.identity import storable
 from reelgraph.library import Library
 from reelgraph.settings import Settings
 

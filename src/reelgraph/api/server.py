@@ -9,10 +9,10 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
-from reelgraph.api import asking, failures, ingesting, pages, videos
-from reelgraph.api.gate import Gate
+from reelgraph.api import error_responses, job_routes, pages, query_routes, video_routes
+from reelgraph.api.dependencies import PREFIX, Services
 from reelgraph.api.jobs import Jobs
-from reelgraph.api.wiring import PREFIX, Services
+from reelgraph.api.security import SecurityMiddleware
 from reelgraph.errors import InputError, SettingsError
 from reelgraph.library import Library
 from reelgraph.settings import Settings
@@ -46,15 +46,15 @@ def application(services: Services, host: str) -> FastAPI:
         version=version("reelgraph"),
         docs_url=None,
         redoc_url=None,
-        responses=failures.RESPONSES,
+        responses=error_responses.RESPONSES,
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
-    for module in (ingesting, videos, asking):
+    for module in (job_routes, video_routes, query_routes):
         app.include_router(module.router, prefix=PREFIX)
     pages.add_to(app)
-    failures.add_to(app)
-    app.add_middleware(Gate, settings=services.settings, host=host)
+    error_responses.add_to(app)
+    app.add_middleware(SecurityMiddleware, settings=services.settings, host=host)
     return app
 
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from reelgraph.cli import browse, care, create, demo, manage, search, serve, terminal
+from reelgraph.cli import admin, browse, demo, ingest, search, serve, terminal, versions
 from reelgraph.errors import ReelgraphError, SettingsError, explained
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(terminal.global_options)
-for commands in (create.app, browse.app, search.app, serve.app, manage.app, care.app, demo.app):
+for commands in (ingest.app, browse.app, search.app, serve.app, versions.app, admin.app, demo.app):
     app.add_typer(commands)
 
 

@@ -18,7 +18,7 @@ ORDER BY frames DESC, subject, object LIMIT 5"""
 @app.command()
 def demo(context: typer.Context) -> None:
     """Caption a bundled clip, then audit it and query it."""
-    from reelgraph.footage import footage
+    from reelgraph.models.footage import footage
 
     with library(context) as opened:
         caption = opened.caption(footage(_CLIP))

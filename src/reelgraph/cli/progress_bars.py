@@ -22,7 +22,7 @@ class _Task:
 
 
 class ProgressBars:
-    """A `reelgraph.progress.Progress`. Rich is imported only once there is work to show."""
+    """A `reelgraph.results.Progress`. Rich is imported only once there is work to show."""
 
     def __init__(self) -> None:
         self._bars: Progress | None = None

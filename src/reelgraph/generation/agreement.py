@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from reelgraph.generation.brief import whole_brief
 from reelgraph.scene.subgraph import Subgraph
-from reelgraph.scene.words import COLOURS, stem
+from reelgraph.scene.text.words import COLOURS, stem
 
 _USUAL_WORDS, _SPREAD = 7, 6
 """People sum up a clip in about this many words, give or take this many."""
@@ -32,9 +32,9 @@ class Agreement:
         self._rarity = rarity
         self._rarest = max(rarity.values())
         self._centre: dict[str, float] = defaultdict(float)
-        total = sum(sighting.weight for sighting in subgraph.sightings)
-        for sighting in subgraph.sightings:
-            for key, weight in self._unit(whole_brief(sighting, subgraph.nodes).words()).items():
+        total = sum(sighting.weight for sighting in subgraph.frames)
+        for sighting in subgraph.frames:
+            for key, weight in self._unit(whole_brief(sighting, subgraph.entities).words()).items():
                 share = (_LOOKS_WEIGHT if key in _LOOKS else 1) * sighting.weight / total
                 self._centre[key] += weight * share
 

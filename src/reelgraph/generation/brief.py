@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reelgraph.scene.graph import Mention
-from reelgraph.scene.kinds import VAGUE
-from reelgraph.scene.subgraph import Node, Sighting
-from reelgraph.scene.words import WORD, is_action, is_plural
+from reelgraph.scene.subgraph import SubgraphEntity, SubgraphFrame
+from reelgraph.scene.text.traits import VAGUE
+from reelgraph.scene.text.words import WORD, is_action, is_plural
 
 MOST_FACTS = 5
 _VOWEL_SOUND = re.compile(r"(?!eu|ewe|one\b)[aeio]|u[^aeiou]{2}|un[^i]|hour|hon[eo][sru]|8|1[18]\b")
@@ -15,7 +15,7 @@ _VOWEL_SOUND = re.compile(r"(?!eu|ewe|one\b)[aeio]|u[^aeiou]{2}|un[^i]|hour|hon[
 
 
 @dataclass(frozen=True)
-class Thing:
+class BriefEntity:
     node: int
     """Its entity's place in the subgraph."""
     wording: str
@@ -38,7 +38,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Brief:
-    things: tuple[Thing, ...]
+    things: tuple[BriefEntity, ...]
     facts: tuple[Fact, ...]
 
     def words(self) -> list[str]:
@@ -79,7 +79,7 @@ class Brief:
         )
 
 
-def whole_brief(sighting: Sighting, nodes: Sequence[Node] = ()) -> Brief:
+def whole_brief(sighting: SubgraphFrame, nodes: Sequence[SubgraphEntity] = ()) -> Brief:
     """All that one frame states, in the order that it did, under the entities' names if given."""
     mentions = sighting.graph.mentions
     facts = [
@@ -90,8 +90,8 @@ def whole_brief(sighting: Sighting, nodes: Sequence[Node] = ()) -> Brief:
     facts.sort(key=lambda fact: (fact.second, fact.first))
     facts += [Fact(at, mention.remark) for at, mention in enumerate(mentions) if mention.remark]
     things = tuple(
-        Thing(node, _wording(mention, nodes[node].name if nodes else mention.name))
-        for node, mention in zip(sighting.nodes, mentions, strict=True)
+        BriefEntity(node, _wording(mention, nodes[node].name if nodes else mention.name))
+        for node, mention in zip(sighting.entities, mentions, strict=True)
     )
     # A mention with no wording of its own is told within another's: "a snow covered hill".
     worded = [at for at, mention in enumerate(mentions) if mention.wording]

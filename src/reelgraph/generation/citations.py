@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from reelgraph.generation.brief import Brief
 from reelgraph.scene.subgraph import Span, Subgraph
-from reelgraph.scene.words import WORD, singular
+from reelgraph.scene.text.words import WORD, singular
 
 _CONTEXT_WORDS = 2
 
@@ -31,7 +31,9 @@ def cite(sentence: str, brief: Brief, subgraph: Subgraph) -> list[Span]:
             continue
         length, *_, best = min(ranked)
         cited[best] += 1
-        spans.append(Span(words[at].start(), words[at - length - 1].end(), subgraph.nodes[best].id))
+        spans.append(
+            Span(words[at].start(), words[at - length - 1].end(), subgraph.entities[best].id)
+        )
         at -= length
     return spans
 
@@ -40,11 +42,11 @@ def _names(brief: Brief, subgraph: Subgraph) -> dict[int, set[tuple[str, ...]]]:
     """What each of the brief's things goes by, and what is told within one: "a man's hand"."""
     names: dict[int, set[tuple[str, ...]]] = defaultdict(set)
     for thing in brief.things:
-        names[thing.node] |= {_keys(subgraph.nodes[thing.node].name), _keys(thing.wording)[-1:]}
+        names[thing.node] |= {_keys(subgraph.entities[thing.node].name), _keys(thing.wording)[-1:]}
     told = {thing.node for thing in brief.things}
-    for sighting in subgraph.sightings:
-        for node, mention in zip(sighting.nodes, sighting.graph.mentions, strict=True):
-            if node in told or (not mention.wording and told & {*sighting.nodes}):
+    for sighting in subgraph.frames:
+        for node, mention in zip(sighting.entities, sighting.graph.mentions, strict=True):
+            if node in told or (not mention.wording and told & {*sighting.entities}):
                 names[node].add(_keys(mention.name))
     return names
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reelgraph.errors import ModelError
 from reelgraph.generation.brief import Brief, linearise
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.words import WORD, unsupported
+from reelgraph.scene.text.words import WORD, unsupported
 
 _BEAMS = 5  # the paper's
 _MAX_TOKENS = 48

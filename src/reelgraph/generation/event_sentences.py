@@ -7,7 +7,7 @@ from reelgraph.generation.brief import Brief, Fact, whole_brief
 from reelgraph.generation.decoding import decode
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
-from reelgraph.scene.subgraph import Node, Sighting
+from reelgraph.scene.subgraph import SubgraphEntity, SubgraphFrame
 
 
 def with_sentences(
@@ -21,13 +21,13 @@ def event_briefs(
     events: Sequence[Event], frames: Sequence[Frame], graph: VideoGraph
 ) -> list[Brief]:
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
-    nodes = [Node("", entity.name, len(entity.mentions)) for entity in graph.entities]
+    nodes = [SubgraphEntity("", entity.name, len(entity.mentions)) for entity in graph.entities]
     briefs = []
     for event in events:
         at = event.frames[0]
         shown = frames[at].graph
         own = tuple(owners[MentionKey(at, place)] for place in range(len(shown.mentions)))
-        whole = whole_brief(Sighting(shown, own), nodes)
+        whole = whole_brief(SubgraphFrame(shown, own), nodes)
         main = main_fact(whole, event.subject, event.object)
         briefs.append(whole.around(main, lambda fact: not fact.is_action) if main else whole)
     return briefs

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.kinds import sex_of
-from reelgraph.scene.words import WORD, unsupported
+from reelgraph.scene.text.traits import sex_of
+from reelgraph.scene.text.words import WORD, unsupported
 
 _BEAMS = 4
 _MAX_TOKENS = 64

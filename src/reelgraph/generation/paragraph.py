@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reelgraph.generation.brief import Brief, Fact, Thing, whole_brief
+from reelgraph.generation.brief import Brief, BriefEntity, Fact, whole_brief
 from reelgraph.generation.citations import cite
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.event_sentences import main_fact
 from reelgraph.generation.narration import Line, narrate, subject_pronoun
 from reelgraph.generation.story import main_events
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.subgraph import Episode, Node, Span, Subgraph
-from reelgraph.scene.words import WORD, verb_stem
+from reelgraph.scene.subgraph import Span, Subgraph, SubgraphEntity, SubgraphEvent
+from reelgraph.scene.text.words import WORD, verb_stem
 
 _JOINED_WORDS = 20
 """Two clauses make one sentence if they have no more words than this."""
@@ -33,12 +33,12 @@ class Story(NamedTuple):
 
 @dataclass(frozen=True)
 class _Clause:
-    episode: Episode
+    episode: SubgraphEvent
     brief: Brief
     text: str = ""
 
     @property
-    def subject(self) -> Thing:
+    def subject(self) -> BriefEntity:
         return self.brief.things[self.brief.facts[0].first if self.brief.facts else 0]
 
     @property
@@ -54,7 +54,10 @@ class _Clause:
 
 
 def write_paragraph(
-    episodes: Sequence[Episode], nodes: Sequence[Node], decoder: TextModel, narrator: TextModel
+    episodes: Sequence[SubgraphEvent],
+    nodes: Sequence[SubgraphEntity],
+    decoder: TextModel,
+    narrator: TextModel,
 ) -> Story:
     clauses = [*_planned([each for own in main_events(episodes) for each in own], nodes)]
     texts = [text.rstrip(".") for text in decode([each.brief for each in clauses], decoder)]
@@ -78,13 +81,15 @@ def write_paragraph(
     return Story(text, spans, chapters)
 
 
-def _planned(episodes: Sequence[Episode], nodes: Sequence[Node]) -> Iterator[_Clause]:
+def _planned(
+    episodes: Sequence[SubgraphEvent], nodes: Sequence[SubgraphEntity]
+) -> Iterator[_Clause]:
     """Each event with the facts around it that are not yet told, and its things as now known."""
     stated: set[_Key] = set()
     named: set[int] = set()
     subjects: set[str] = set()
     for episode in episodes:
-        briefs = [whole_brief(sighting, nodes) for sighting in dict.fromkeys(episode.sightings)]
+        briefs = [whole_brief(sighting, nodes) for sighting in dict.fromkeys(episode.frames)]
         brief = _untold(max(briefs, key=lambda each: len(each.facts)), episode, stated)
         keys = {_key(brief, fact) for fact in brief.facts}
         if keys <= stated and {thing.node for thing in brief.things} <= named:
@@ -152,10 +157,10 @@ def _joinable(one: _Clause, other: _Clause) -> str | None:
 
 
 def _citations(
-    sentence: str, line: Line, clauses: Sequence[_Clause], nodes: Sequence[Node]
+    sentence: str, line: Line, clauses: Sequence[_Clause], nodes: Sequence[SubgraphEntity]
 ) -> list[Span]:
     things = tuple(thing for clause in clauses for thing in clause.brief.things)
-    sightings = tuple(each for clause in clauses for each in clause.episode.sightings)
+    sightings = tuple(each for clause in clauses for each in clause.episode.frames)
     spans = cite(sentence, Brief(things, ()), Subgraph(tuple(nodes), sightings))
     if pronoun := subject_pronoun(sentence, line):
         spans.insert(0, Span(*pronoun, nodes[clauses[0].subject.node].id))
@@ -169,7 +174,7 @@ def _key(brief: Brief, fact: Fact) -> _Key:
     return first, verb, second
 
 
-def _untold(brief: Brief, episode: Episode, stated: set[_Key]) -> Brief:
+def _untold(brief: Brief, episode: SubgraphEvent, stated: set[_Key]) -> Brief:
     main = main_fact(brief, episode.subject, episode.object)
     if main is None:
         return brief

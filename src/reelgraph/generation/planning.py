@@ -8,9 +8,16 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar
 
-from reelgraph.generation.brief import MOST_FACTS, Brief, Fact, Thing, whole_brief, with_article
+from reelgraph.generation.brief import (
+    MOST_FACTS,
+    Brief,
+    BriefEntity,
+    Fact,
+    whole_brief,
+    with_article,
+)
 from reelgraph.scene.subgraph import Subgraph
-from reelgraph.scene.words import COLOURS
+from reelgraph.scene.text.words import COLOURS
 
 _Item = TypeVar("_Item")
 
@@ -27,8 +34,8 @@ _ROUNDABOUT = {"on top of": "on", "in the middle of": "in"}
 def focused_briefs(subgraph: Subgraph) -> list[Brief]:
     """Each connected choice among facts that were seen together, in full and in plain words."""
     briefs: dict[Brief, None] = {}
-    for sighting in [*_heaviest((s, s.weight) for s in subgraph.sightings)][:_MOST_SIGHTINGS]:
-        whole = whole_brief(sighting, subgraph.nodes)
+    for sighting in [*_heaviest((s, s.weight) for s in subgraph.frames)][:_MOST_SIGHTINGS]:
+        whole = whole_brief(sighting, subgraph.entities)
         whole = replace(whole, facts=tuple(map(_direct, whole.facts)))
         plain = replace(whole, things=tuple(map(_colourless, whole.things)))
         briefs |= dict.fromkeys([*_parts(whole), *_parts(plain)])
@@ -37,18 +44,18 @@ def focused_briefs(subgraph: Subgraph) -> list[Brief]:
 
 def merged_brief(subgraph: Subgraph) -> Brief:
     """The facts that most frames state, of those seen with the commonest. The decoder chooses."""
-    wordings: dict[int, Counter[str]] = {at: Counter() for at in range(len(subgraph.nodes))}
+    wordings: dict[int, Counter[str]] = {at: Counter() for at in range(len(subgraph.entities))}
     frames = []
-    for sighting in subgraph.sightings:
-        brief = whole_brief(sighting, subgraph.nodes)
+    for sighting in subgraph.frames:
+        brief = whole_brief(sighting, subgraph.entities)
         for thing in brief.things:
             wordings[thing.node][thing.wording] += 1
         ends = map(brief.nodes_of, brief.facts)
         frames.append([Fact(s, f.wording, o) for f, (s, o) in zip(brief.facts, ends, strict=True)])
-    weights = [sighting.weight for sighting in subgraph.sightings]
+    weights = [sighting.weight for sighting in subgraph.frames]
     support = _heaviest((f, w) for facts, w in zip(frames, weights, strict=True) for f in facts)
     things = tuple(
-        Thing(at, max(own, key=own.__getitem__, default=subgraph.nodes[at].name))
+        BriefEntity(at, max(own, key=own.__getitem__, default=subgraph.entities[at].name))
         for at, own in wordings.items()
     )
     if not support:
@@ -56,8 +63,8 @@ def merged_brief(subgraph: Subgraph) -> Brief:
     lead, most = next(iter(support.items()))
     together = {
         fact
-        for facts, sighting in zip(frames, subgraph.sightings, strict=True)
-        if {lead.first, lead.second} - {None} <= {*sighting.nodes}
+        for facts, sighting in zip(frames, subgraph.frames, strict=True)
+        if {lead.first, lead.second} - {None} <= {*sighting.entities}
         for fact in facts
     }
     chosen = [
@@ -106,7 +113,7 @@ def _direct(fact: Fact) -> Fact:
     return replace(fact, wording=wording)
 
 
-def _colourless(thing: Thing) -> Thing:
+def _colourless(thing: BriefEntity) -> BriefEntity:
     wording = _COLOURING.sub("", thing.wording)
     kept = wording == thing.wording or _NOTHING_BUT_COLOUR.search(wording)
     return thing if kept else replace(thing, wording=with_article(wording))

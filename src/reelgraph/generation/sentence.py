@@ -12,7 +12,7 @@ from reelgraph.generation.decoding import decode, departure
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Span, Subgraph
-from reelgraph.scene.words import WORD, stem, verb_stem
+from reelgraph.scene.text.words import WORD, stem, verb_stem
 
 PixelCheck = Callable[[Sequence[str]], Sequence[float]]
 """Each sentence's cosine with the video's frames."""
@@ -77,4 +77,4 @@ def choose(found: Sequence[Candidate], pixels: PixelCheck | None) -> Candidate:
 
 
 def _confidence(brief: Brief, subgraph: Subgraph) -> float:
-    return sum(subgraph.nodes[t.node].confidence or 0 for t in brief.things) / len(brief.things)
+    return sum(subgraph.entities[t.node].confidence or 0 for t in brief.things) / len(brief.things)

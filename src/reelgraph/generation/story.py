@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from reelgraph.scene.subgraph import Episode
-from reelgraph.scene.words import verb_stem
+from reelgraph.scene.subgraph import SubgraphEvent
+from reelgraph.scene.text.words import verb_stem
 
 MOST_EVENTS = 5
 _MINOR = 0.2
@@ -18,7 +18,7 @@ _NEW_SUBJECT = 1.5
 _Action = tuple[int, str, int | None]
 
 
-def main_events(episodes: Sequence[Episode]) -> list[list[Episode]]:
+def main_events(episodes: Sequence[SubgraphEvent]) -> list[list[SubgraphEvent]]:
     """For each chapter in which something new happens. Episodes come in order of their start."""
     told: set[_Action] = set()
     chapters = []
@@ -33,13 +33,13 @@ def importance(start: float, end: float, confidence: float) -> float:
     return math.sqrt(max(end - start, 0.01)) * (0.25 + confidence)
 
 
-def _chosen(episodes: Sequence[Episode]) -> list[Episode]:
-    firsts: dict[_Action, Episode] = {}
+def _chosen(episodes: Sequence[SubgraphEvent]) -> list[SubgraphEvent]:
+    firsts: dict[_Action, SubgraphEvent] = {}
     worth: dict[_Action, float] = {}
     for each in episodes:
         first = firsts.setdefault(key := _action(each), each)
         if first is not each:
-            firsts[key] = replace(first, sightings=first.sightings + each.sightings)
+            firsts[key] = replace(first, frames=first.frames + each.frames)
         worth[key] = math.hypot(
             worth.get(key, 0), importance(each.start, each.end, each.confidence)
         )
@@ -59,5 +59,5 @@ def _chosen(episodes: Sequence[Episode]) -> list[Episode]:
     return [episode for key, episode in firsts.items() if key in chosen]
 
 
-def _action(episode: Episode) -> _Action:
+def _action(episode: SubgraphEvent) -> _Action:
     return episode.subject, verb_stem(episode.predicate), episode.object

@@ -6,10 +6,17 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.holding import HOLD, of_version, still_there, video_of
+from reelgraph.graphstore.locks import LOCK, of_version, still_there, video_of
 from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph
 from reelgraph.results import Chapter, Citation
-from reelgraph.scene.subgraph import RELATIONS_PER_ENTITY, Episode, Node, Sighting, Span, Subgraph
+from reelgraph.scene.subgraph import (
+    RELATIONS_PER_ENTITY,
+    Span,
+    Subgraph,
+    SubgraphEntity,
+    SubgraphEvent,
+    SubgraphFrame,
+)
 
 _Stored = tuple[str, list[Citation], list[Chapter]]
 
@@ -39,7 +46,7 @@ CALL (top) {{
   RETURN collect(end) AS ends
 }}
 WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities
-RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence]] AS nodes, COLLECT {{
+RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence]] AS entities, COLLECT {{
   UNWIND entities AS e
   MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f)
   WITH f, e, m ORDER BY f.position, m.position
@@ -47,9 +54,9 @@ RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence]] AS node
   RETURN f {{.id, .weight, entities: own, mentions: [m IN shown | {MENTION}], relations: COLLECT {{
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN {RELATION}
   }}}}
-}} AS sightings
+}} AS frames
 """
-_EPISODES = """
+_EVENTS = """
 MATCH (:Version {id: $version})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
 WITH event, s, o, COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f ORDER BY f.position } AS frames
@@ -62,7 +69,7 @@ MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
 RETURN f.chapter AS chapter, min(f.start) AS start, max(f.end) AS end ORDER BY chapter
 """
 # While a model wrote, the video may have been deleted and stored anew, with the same ids.
-_STORE = f"""{HOLD}
+_STORE = f"""{LOCK}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{id: $version}})
 WHERE toString(version.created_at) = $created_at
 CALL (version) {{
@@ -105,22 +112,24 @@ class CaptionKey:
 
 def top_subgraph(database: Database, version: str, k: int | None) -> Subgraph:
     """The k entities that weigh most, or all, with the neighbours at their best relations."""
-    nodes, sightings = _read_subgraph(database, version, k)
-    return Subgraph(nodes, tuple(sightings.values()))
+    entities, frames = _read_subgraph(database, version, k)
+    return Subgraph(entities, tuple(frames.values()))
 
 
-def episodes(database: Database, version: str) -> tuple[tuple[Node, ...], list[Episode]]:
-    """The whole graph's nodes, and its events in order."""
-    nodes, sightings = _read_subgraph(database, version, None)
-    places = {node.id: at for at, node in enumerate(nodes)}
-    return nodes, [
-        Episode(
+def events(
+    database: Database, version: str
+) -> tuple[tuple[SubgraphEntity, ...], list[SubgraphEvent]]:
+    """The whole graph's entities, and its events in order."""
+    entities, frames = _read_subgraph(database, version, None)
+    places = {entity.id: at for at, entity in enumerate(entities)}
+    return entities, [
+        SubgraphEvent(
             **row["plain"],
             subject=places[row["subject"]],
             object=places.get(row["object"]),
-            sightings=tuple(sightings[frame] for frame in row["frames"]),
+            frames=tuple(frames[frame] for frame in row["frames"]),
         )
-        for row in of_version(database, version, _EPISODES)
+        for row in of_version(database, version, _EVENTS)
     ]
 
 
@@ -133,15 +142,15 @@ def chapter_times(database: Database, version: str, told: Sequence[int]) -> list
 
 def _read_subgraph(
     database: Database, version: str, k: int | None
-) -> tuple[tuple[Node, ...], dict[str, Sighting]]:
-    """The sightings go by their frames' ids."""
+) -> tuple[tuple[SubgraphEntity, ...], dict[str, SubgraphFrame]]:
+    """The frames go by their frames' ids."""
     relations = RELATIONS_PER_ENTITY * (k or 0)
     (row,) = of_version(database, version, _TOP_K, k=k or _EVERY_ENTITY, relations=relations)
-    nodes = tuple(Node(*node) for node in row["nodes"])
-    places = {node.id: at for at, node in enumerate(nodes)}
-    return nodes, {
-        f["id"]: Sighting(scene_graph(f), tuple(places[e] for e in f["entities"]), f["weight"])
-        for f in row["sightings"]
+    entities = tuple(SubgraphEntity(*entity) for entity in row["entities"])
+    places = {entity.id: at for at, entity in enumerate(entities)}
+    return entities, {
+        f["id"]: SubgraphFrame(scene_graph(f), tuple(places[e] for e in f["entities"]), f["weight"])
+        for f in row["frames"]
     }
 
 

@@ -9,10 +9,9 @@ import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 from reelgraph.errors import DatabaseError, one_line
-from reelgraph.graphstore import schema
-from reelgraph.graphstore.server import USERNAME, LocalServer
-from reelgraph.progress import Progress
-from reelgraph.results import DatabaseStatus
+from reelgraph.graphstore import migrations
+from reelgraph.graphstore.server.process import USERNAME, LocalServer
+from reelgraph.results import DatabaseStatus, Progress
 from reelgraph.settings import Settings, without_secrets
 
 Result = TypeVar("Result")
@@ -49,7 +48,7 @@ class Database:
             if self._driver is None:
                 self._driver = self._connect()
                 try:
-                    self._library_id = schema.migrate(self)
+                    self._library_id = migrations.migrate(self)
                 except BaseException:
                     self.close()
                     raise

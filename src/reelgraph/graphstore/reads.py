@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reelgraph import results
-from reelgraph.graphstore import holding
+from reelgraph.graphstore import locks
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
 
@@ -123,14 +123,14 @@ def videos_beginning(database: Database, text: str) -> list[results.Video]:
 def versions(database: Database, video: str) -> list[results.Version]:
     return [
         results.Version(**row | {"settings": json.loads(row["settings"])})
-        for row in holding.of_video(database, video, _VERSIONS)
+        for row in locks.of_video(database, video, _VERSIONS)
     ]
 
 
 def contents(
     database: Database, video: results.Video, version: results.Version, thumbnails: Path
 ) -> results.Contents:
-    (row,) = holding.of_version(database, version.id, _CONTENTS)
+    (row,) = locks.of_version(database, version.id, _CONTENTS)
     return results.Contents(
         **vars(replace(video, version=version.version)),
         partial=version.partial,
@@ -141,7 +141,7 @@ def contents(
 
 
 def audit(database: Database, version: str, thumbnails: Path) -> list[results.Audit]:
-    rows = holding.of_version(database, version, _AUDIT)
+    rows = locks.of_version(database, version, _AUDIT)
     for row in rows:
         row["frames"] = [results.Evidence(**_located(f, thumbnails)) for f in row["frames"]]
     return [results.Audit(**row) for row in rows]
@@ -149,7 +149,7 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
 
 def frames(database: Database, version: str) -> list[Frame]:
     """A version's frames with their own graphs, as they went into consolidation."""
-    rows = holding.of_version(database, version, _FRAME_GRAPHS)
+    rows = locks.of_version(database, version, _FRAME_GRAPHS)
     return [Frame(**row["frame"], graph=scene_graph(row)) for row in rows]
 
 
@@ -168,7 +168,7 @@ def scene_graph(row: Row) -> SceneGraph:
 
 
 def events(database: Database, version: str) -> list[results.Event]:
-    return [results.Event(**row["found"]) for row in holding.of_version(database, version, _EVENTS)]
+    return [results.Event(**row["found"]) for row in locks.of_version(database, version, _EVENTS)]
 
 
 def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:
@@ -179,12 +179,12 @@ def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -
 
 
 def nearest_thumbnail(database: Database, video: str, time: float) -> str | None:
-    rows = holding.of_video(database, video, _NEAREST_THUMBNAIL, time=time)
+    rows = locks.of_video(database, video, _NEAREST_THUMBNAIL, time=time)
     return rows[0]["thumbnail"] if rows else None
 
 
 def thumbnails(database: Database, video: str) -> set[str]:
-    return {row["thumbnail"] for row in holding.of_video(database, video, _THUMBNAILS)}
+    return {row["thumbnail"] for row in locks.of_video(database, video, _THUMBNAILS)}
 
 
 def _videos(database: Database, condition: str, text: str | None) -> list[results.Video]:
@@ -198,7 +198,7 @@ def _listed(database: Database, query: str, /, **parameters: Any) -> list[Row]:
     rows = database.read(query, **parameters)
     while changing := {row["video"] for row in rows if not _is_whole(row)} - {*held, None}:
         held |= changing
-        rows = holding.of_videos(database, held, query, **parameters)
+        rows = locks.of_videos(database, held, query, **parameters)
     return [*filter(_is_whole, rows)]
 
 

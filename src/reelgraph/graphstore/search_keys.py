@@ -4,17 +4,16 @@ A frame's vectors and indexed text are on a node of their own, which carries the
 only while its version is current. So old versions take no place among an index's top hits.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from reelgraph.graphstore import holding
+from reelgraph.graphstore import locks
 from reelgraph.graphstore.database import Database, Row
+from reelgraph.scene.candidates import CandidateEvent, CandidateFrame, in_frame
 from reelgraph.scene.graph import Frame, Relation, SceneGraph
-from reelgraph.scene.seen import SeenEvent, SeenFrame, as_seen
-from reelgraph.scene.words import WORD
+from reelgraph.scene.text.words import WORD
+from reelgraph.scene.widths import WIDTHS
 
-WIDTHS = {"picture": 768, "meaning": 384}
-"""The default models'. Another model's vectors are cut or padded to these."""
 _ROLES = ("encoder", "image_encoder")
 
 _MODELS = """
@@ -64,7 +63,7 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
     THEN 2 * vector.similarity.cosine(key.picture, $picture) - 1 END AS picture,
   CASE key.encoder WHEN $encoder
     THEN 2 * vector.similarity.cosine(key.meaning, $meaning) - 1 END AS meaning,
-  coalesce(key.ease, 0) AS ease,
+  coalesce(key.ease, 0) AS hubness,
   [e IN shown | [e.id, e.name, e.attributes,
     head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m.attributes])]] AS entities,
   COLLECT {
@@ -89,10 +88,6 @@ class Probe:
     picture: list[float] | None = None
     meaning: list[float] | None = None
     phrases: Sequence[str] = ()
-
-
-def fitted(kind: str, vector: Iterable[float]) -> list[float]:
-    return [*map(float, vector), *[0.0] * WIDTHS[kind]][: WIDTHS[kind]]
 
 
 def facts(graph: SceneGraph) -> list[str]:
@@ -127,12 +122,12 @@ def candidates(database: Database, probe: Probe, count: int, within: str | None)
     return {(row["version"], row["position"]) for row in rows if None not in row.values()}
 
 
-def seen_frames(database: Database, probe: Probe, places: set[Place]) -> list[SeenFrame]:
+def candidate_frames(database: Database, probe: Probe, places: set[Place]) -> list[CandidateFrame]:
     """Those of the places that hold a frame, even if another version has become current since."""
     ids = [f"{version}-f{position}" for version, position in places]
-    videos = (holding.video_of(version) for version, _ in places)
+    videos = (locks.video_of(version) for version, _ in places)
     parameters = vars(probe) | {"phrases": None, "frames": ids}
-    return [_seen(row) for row in holding.of_videos(database, videos, _FRAMES, **parameters)]
+    return [_candidate(row) for row in locks.of_videos(database, videos, _FRAMES, **parameters)]
 
 
 def models_in_use(database: Database) -> set[str]:
@@ -146,17 +141,19 @@ def models_in_use(database: Database) -> set[str]:
 
 
 def pictures(database: Database, version: str) -> list[list[float]]:
-    return [row["picture"] for row in holding.of_version(database, version, _PICTURES)]
+    return [row["picture"] for row in locks.of_version(database, version, _PICTURES)]
 
 
-def _seen(row: Row) -> SeenFrame:
+def _candidate(row: Row) -> CandidateFrame:
     entities = tuple(entity for entity, *_ in row["entities"])
     graph = SceneGraph(
-        tuple(as_seen(*described) for _, *described in row.pop("entities")),
+        tuple(in_frame(*described) for _, *described in row.pop("entities")),
         tuple(
             Relation(entities.index(s), p, entities.index(o)) for s, p, o in row.pop("relations")
         ),
     )
-    events = tuple(SeenEvent(s, e, p, text, (*own,)) for s, e, p, text, own in row.pop("events"))
+    events = tuple(
+        CandidateEvent(s, e, p, text, (*own,)) for s, e, p, text, own in row.pop("events")
+    )
     frame = Frame(**row.pop("frame"), graph=graph)
-    return SeenFrame(frame=frame, entities=entities, events=events, **row)
+    return CandidateFrame(frame=frame, entities=entities, events=events, **row)

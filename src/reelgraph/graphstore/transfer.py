@@ -2,7 +2,7 @@
 
 from neo4j import ManagedTransaction
 
-from reelgraph.graphstore import holding, writes
+from reelgraph.graphstore import locks, writes
 from reelgraph.graphstore.database import Database, Row
 
 _VIDEO = """
@@ -55,7 +55,7 @@ RETURN f.id AS frame, key {.version, .caption, .facts, .encoder, .image_encoder,
        key {.picture, .meaning} AS vectors
 """
 _NEW_VIDEO = "CREATE (video:Video) SET video = $video"
-_NEW_VERSION = f"""{holding.HOLD}
+_NEW_VERSION = f"""{locks.LOCK}
 CREATE (video)-[:HAS_VERSION]->(version:Version)
 SET version = $version, version.created_at = datetime($version.created_at)
 """
@@ -63,12 +63,12 @@ SET version = $version, version.created_at = datetime($version.created_at)
 
 def read_video(database: Database, video: str) -> Row | None:
     """The properties of the `video` and of its `versions`, and the number that is `current`."""
-    return next(iter(holding.of_video(database, video, _VIDEO)), None)
+    return next(iter(locks.of_video(database, video, _VIDEO)), None)
 
 
 def read_version(database: Database, version: str) -> Row:
-    (rows,) = holding.of_version(database, version, _VERSION)
-    keys = holding.of_version(database, version, _SEARCH_KEYS)
+    (rows,) = locks.of_version(database, version, _VERSION)
+    keys = locks.of_version(database, version, _SEARCH_KEYS)
     for key in keys:
         key["vectors"] = {kind: vector for kind, vector in key["vectors"].items() if vector}
     return rows | {"search_keys": keys}

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reelgraph.graphstore.database import Row
-from reelgraph.graphstore.search_keys import facts, fitted
+from reelgraph.graphstore.search_keys import facts
 from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
+from reelgraph.scene.widths import fitted
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class NewVersion:
     events: Sequence[Event] = ()
     pictures: Sequence[Iterable[float]] = ()
     """A vector for each frame, or none."""
-    eases: Sequence[float] = ()
+    hubness: Sequence[float] = ()
     """One for each of `pictures`."""
     meanings: Mapping[str, Iterable[float]] = field(default_factory=dict)
     """A vector for each caption."""
@@ -169,7 +170,7 @@ def _search_keys(own: str, version: NewVersion) -> list[Row]:
             vectors["meaning"] = fitted("meaning", version.meanings[frame.caption])
         if version.pictures:
             plain["image_encoder"] = version.settings["image_encoder"]
-            plain["ease"] = version.eases[at]
+            plain["ease"] = version.hubness[at]
             vectors["picture"] = fitted("picture", version.pictures[at])
         keys.append({"frame": f"{own}-f{at}", "plain": plain, "vectors": vectors})
     return keys

@@ -9,7 +9,7 @@ from neo4j import ManagedTransaction
 from reelgraph.errors import NotFoundError
 from reelgraph.graphstore import search_keys, version_rows
 from reelgraph.graphstore.database import Database, Row
-from reelgraph.graphstore.holding import HOLD
+from reelgraph.graphstore.locks import LOCK
 from reelgraph.graphstore.version_rows import NewVersion
 
 _ROWS_AT_ONCE = 500
@@ -25,7 +25,7 @@ class NewVideo:
     height: int | None = None
 
 
-# Every write to a video starts by taking its lock: here, or with `HOLD`.
+# Every write to a video starts by taking its lock: here, or with `LOCK`.
 _CLAIM_VIDEO = """
 MERGE (video:Video {id: $video.id})
 ON CREATE SET video += $video, video.last_version = 0
@@ -95,7 +95,7 @@ _PARTS = (
     ("search_keys", search_keys.WRITE),
     ("captions", _CAPTIONS),
 )
-USE = f"""{HOLD}
+USE = f"""{LOCK}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
 CALL (video) {{
   MATCH (video)-[current:CURRENT]->(old) DELETE current
@@ -113,7 +113,7 @@ CALL (version) {
 }
 DETACH DELETE version
 """
-REMOVE_VIDEO = f"""{HOLD}
+REMOVE_VIDEO = f"""{LOCK}
 CALL (video) {{ MATCH (video)-[:HAS_VERSION]->(version:Version) {_REMOVE_VERSIONS} }}
 DETACH DELETE video
 """
@@ -160,13 +160,13 @@ def use_version(database: Database, video: str, number: int) -> None:
 
 
 def move_video(database: Database, video: str, name: str, path: str) -> None:
-    query = f"{HOLD} SET video.name = $name, video.path = $path"
+    query = f"{LOCK} SET video.name = $name, video.path = $path"
     database.write(query, video=video, name=name, path=path)
 
 
 def remove_version(database: Database, video: str, number: int) -> bool:
     """Remove a version unless it is current. Says whether it did."""
-    query = f"""{HOLD}
+    query = f"""{LOCK}
     MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
     WHERE NOT (video)-[:CURRENT]->(version)
     {_REMOVE_VERSIONS} RETURN 1

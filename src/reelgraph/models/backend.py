@@ -14,7 +14,7 @@ _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA's, AMD's and
 def device(settings: Settings) -> str:
     if settings.device == "cpu" or (settings.device == "auto" and not _may_have_gpu()):
         return "cpu"
-    from reelgraph.models.runtime import choose_device
+    from reelgraph.models.torch.runtime import choose_device
 
     return choose_device(settings.device)
 
@@ -40,10 +40,10 @@ def batch_size(settings: Settings) -> int:
 def description(role: str, settings: Settings) -> str:
     """For `doctor`: what runs the model, and with which instructions."""
     if is_tuned(role, settings):
-        from reelgraph.models.tuned import engine
+        from reelgraph.models.openvino.runtime import description as described
 
-        return engine.description()
-    from reelgraph.models import runtime
+        return described()
+    from reelgraph.models.torch import runtime
 
     return runtime.description(device(settings), halved=role == "captioner")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from reelgraph.models.backend import is_tuned
 from reelgraph.models.hub import resolve
-from reelgraph.progress import Progress, silent
+from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -61,10 +61,10 @@ class Models:
 
                 return EndpointCaptioner(self._settings)
             if is_tuned("captioner", self._settings):
-                from reelgraph.models.tuned.captioner import TunedCaptioner
+                from reelgraph.models.openvino.captioner import TunedCaptioner
 
                 return TunedCaptioner(self._settings, self._progress)
-            from reelgraph.models.vision import VisionCaptioner
+            from reelgraph.models.torch.captioner import VisionCaptioner
 
             return VisionCaptioner(self._settings)
 
@@ -78,10 +78,10 @@ class Models:
     def encoder(self) -> Encoder:
         def load() -> Encoder:
             if is_tuned("encoder", self._settings):
-                from reelgraph.models.tuned.sentences import TunedEncoder
+                from reelgraph.models.openvino.encoder import TunedEncoder
 
                 return TunedEncoder(self._settings, self._progress)
-            from reelgraph.models.sentences import SentenceEncoder
+            from reelgraph.models.torch.encoder import SentenceEncoder
 
             return SentenceEncoder(self._settings)
 
@@ -103,10 +103,10 @@ class Models:
         def load() -> ImageEncoder:
             settings = self._settings.changed(image_encoder=name)
             if is_tuned("image_encoder", settings):
-                from reelgraph.models.tuned.pictures import TunedImageEncoder
+                from reelgraph.models.openvino.image_encoder import TunedImageEncoder
 
                 return TunedImageEncoder(settings, self._progress)
-            from reelgraph.models.pictures import PictureEncoder
+            from reelgraph.models.torch.image_encoder import PictureEncoder
 
             return PictureEncoder(settings)
 
@@ -115,10 +115,10 @@ class Models:
     def _text_model(self, role: str) -> TextModel:
         def load() -> TextModel:
             if is_tuned(role, self._settings):
-                from reelgraph.models.tuned.t5 import TunedTextModel
+                from reelgraph.models.openvino.t5 import TunedTextModel
 
                 return TunedTextModel(role, self._settings, self._progress)
-            from reelgraph.models.seq2seq import Seq2Seq
+            from reelgraph.models.torch.seq2seq import Seq2Seq
 
             return Seq2Seq(resolve(role, self._settings), self._settings)
 

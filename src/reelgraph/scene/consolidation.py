@@ -11,8 +11,8 @@ from scipy.optimize import linear_sum_assignment
 
 from reelgraph.scene.embedding import Vectors, embed_mentions, unit
 from reelgraph.scene.graph import Entity, MentionKey, Merge, Relation, SceneGraph, VideoGraph
-from reelgraph.scene.kinds import VAGUE, Trait, rival_traits, traits
 from reelgraph.scene.pair_queue import PairQueue, cosines
+from reelgraph.scene.text.traits import VAGUE, Trait, rival_traits, traits
 
 ALL_PAIRS = 64
 """The most graphs in one queue, whose cost grows with their square. More go in runs of this many

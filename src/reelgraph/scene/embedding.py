@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.kinds import general_name
+from reelgraph.scene.text.traits import general_name
 
 Vectors = NDArray[np.float64]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, VideoGraph
-from reelgraph.scene.words import is_action, lemma, verb_stem
+from reelgraph.scene.text.words import is_action, lemma, verb_stem
 
 _LONGEST_LAPSE = 2
 """A span may bridge this many frames in a row that show its subject but do not state its action."""

@@ -9,7 +9,7 @@ RELATIONS_PER_ENTITY = 3
 
 
 @dataclass(frozen=True)
-class Node:
+class SubgraphEntity:
     """An entity, with how many frames show it and how well their pixels bear it out."""
 
     id: str
@@ -19,11 +19,11 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class SubgraphFrame:
     """One frame's part in a subgraph, which tells what was seen together and how it was worded."""
 
     graph: SceneGraph
-    nodes: tuple[int, ...]
+    entities: tuple[int, ...]
     """For each mention, its entity's place in the subgraph."""
     weight: float = field(default=1, compare=False)
     """Its frame's."""
@@ -31,15 +31,15 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Subgraph:
-    """The top entities, best first, then their neighbours. Sightings come in time order."""
+    """The top entities, best first, then their neighbours. Frames come in time order."""
 
-    nodes: tuple[Node, ...]
-    sightings: tuple[Sighting, ...]
+    entities: tuple[SubgraphEntity, ...]
+    frames: tuple[SubgraphFrame, ...]
 
 
 @dataclass(frozen=True)
-class Episode:
-    """An event, with what its frames show. Entities go by their places among the nodes."""
+class SubgraphEvent:
+    """An event, with what its frames show. Entities go by their places in the subgraph."""
 
     start: float
     end: float
@@ -48,7 +48,7 @@ class Episode:
     object: int | None
     predicate: str
     chapter: int
-    sightings: tuple[Sighting, ...]
+    frames: tuple[SubgraphFrame, ...]
 
 
 @dataclass(frozen=True)

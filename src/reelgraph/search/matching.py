@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
-from reelgraph.scene.kinds import VAGUE, are_unlike, general_name
-from reelgraph.scene.words import COLOURS, WORD, is_function_word, singular, stem, verb_stem
+from reelgraph.scene.text.traits import VAGUE, are_unlike, general_name
+from reelgraph.scene.text.words import COLOURS, WORD, is_function_word, singular, stem, verb_stem
 
 _UNRELATED = 0.45
 """Phrase vectors give about this cosine to words with nothing in common."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from reelgraph import results
-from reelgraph.scene.seen import SeenEvent
+from reelgraph.scene.candidates import CandidateEvent
 from reelgraph.search.signals import Judged
 
 _NEARLY = 2.0
@@ -15,7 +15,7 @@ _SIGNALS_SHOWN = ("picture", "meaning", "graph", "words")
 
 def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged]]:
     """Each peak, best first, and then the frames beside it in its scene that fit nearly as well."""
-    places = {(each.seen.version, each.seen.position): each for each in frames}
+    places = {(each.candidate.version, each.candidate.position): each for each in frames}
     passed: set[tuple[str, int]] = set()
     found: list[list[Judged]] = []
     for place in sorted(places, key=lambda place: (-places[place].score, place)):
@@ -25,16 +25,18 @@ def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged
         version, position = place
         # The slope down from a better moment is no moment of its own.
         near = passed & {(version, position + step) for step in (-1, 0, 1)}
-        slope = any(places[each].seen.frame.scene == peak.seen.frame.scene for each in near)
+        slope = any(
+            places[each].candidate.frame.scene == peak.candidate.frame.scene for each in near
+        )
         passed.add(place)
         if slope:
             continue
         run = [peak]
         for step in (-1, 1):
             last = peak
-            while (beside := places.get(next_place := (version, last.seen.position + step))) and (
-                next_place not in passed and _continues(peak, last, beside, least)
-            ):
+            while (
+                beside := places.get(next_place := (version, last.candidate.position + step))
+            ) and (next_place not in passed and _continues(peak, last, beside, least)):
                 passed.add(next_place)
                 run.append(last := beside)
         found.append(run)
@@ -45,42 +47,53 @@ def moments(
     run: Sequence[Judged], read: Sequence[Judged], thumbnails: Path
 ) -> Iterator[results.Moment]:
     """The event at the run's peak, and then those that the rest of the run states."""
-    against = [e.seen for e in read if e.match.contradicted and not run[0].match.contradicted]
+    against = [e.candidate for e in read if e.match.contradicted and not run[0].match.contradicted]
     left = sorted(run, key=lambda each: -each.score)
     while left:
-        start, end = min(e.seen.frame.start for e in left), max(e.seen.frame.end for e in left)
+        start, end = (
+            min(e.candidate.frame.start for e in left),
+            max(e.candidate.frame.end for e in left),
+        )
         event = _event(left[0], start, end)
-        if event and any(s.version == run[0].seen.version and event in s.events for s in against):
+        if event and any(
+            s.version == run[0].candidate.version and event in s.events for s in against
+        ):
             start, end = max(start, event.start), min(end, event.end)  # the car is red only in part
         elif event:
             start, end = event.start, event.end
-        within = [start <= each.seen.frame.start and each.seen.frame.end <= end for each in left]
+        within = [
+            start <= each.candidate.frame.start and each.candidate.frame.end <= end for each in left
+        ]
         within[0] = True
         own = [each for each, inside in zip(left, within, strict=True) if inside]
         left = [each for each, inside in zip(left, within, strict=True) if not inside]
         yield _moment(own, start, end, event, thumbnails)
 
 
-def _event(peak: Judged, start: float, end: float) -> SeenEvent | None:
+def _event(peak: Judged, start: float, end: float) -> CandidateEvent | None:
     """Of the frame's events, the one that the query matches most, and then that fits the span."""
-    entities = {peak.seen.entities[at] for at in peak.match.mentions}
+    entities = {peak.candidate.entities[at] for at in peak.match.mentions}
     predicates = {relation.predicate for relation in peak.match.relations}
 
-    def fit(event: SeenEvent) -> tuple[int, float]:
+    def fit(event: CandidateEvent) -> tuple[int, float]:
         matched = len(entities.intersection(event.entities)) + (event.predicate in predicates)
         return matched, -abs(event.start - start) - abs(event.end - end)
 
-    return max(peak.seen.events, key=fit, default=None)
+    return max(peak.candidate.events, key=fit, default=None)
 
 
 def _moment(
-    frames: Sequence[Judged], start: float, end: float, event: SeenEvent | None, thumbnails: Path
+    frames: Sequence[Judged],
+    start: float,
+    end: float,
+    event: CandidateEvent | None,
+    thumbnails: Path,
 ) -> results.Moment:
     peak, shown = frames[0], frames[:_MOST_FRAMES_SHOWN]
-    graph, ids = peak.seen.frame.graph, peak.seen.entities
+    graph, ids = peak.candidate.frame.graph, peak.candidate.entities
     return results.Moment(
-        video=peak.seen.video,
-        name=peak.seen.name,
+        video=peak.candidate.video,
+        name=peak.candidate.name,
         start=start,
         end=end,
         score=round(peak.score, 6),
@@ -107,7 +120,7 @@ def _moment(
                     caption=frame.caption,
                     thumbnail=frame.thumbnail and str(thumbnails / frame.thumbnail),
                 )
-                for frame in (each.seen.frame for each in shown)
+                for frame in (each.candidate.frame for each in shown)
             ],
             event=event.sentence if event else None,
             signals={k: round(v, 3) for k, v in peak.signals.items() if k in _SIGNALS_SHOWN},
@@ -116,7 +129,9 @@ def _moment(
 
 
 def _continues(peak: Judged, last: Judged, beside: Judged, least: float) -> bool:
-    first, second = sorted((last.seen.frame, beside.seen.frame), key=lambda frame: frame.time)
+    first, second = sorted(
+        (last.candidate.frame, beside.candidate.frame), key=lambda frame: frame.time
+    )
     fits = beside.alone.score >= least and beside.alone.odds >= peak.alone.odds - _NEARLY
     unbroken = second.start <= first.end and first.scene == second.scene
     return fits and unbroken and beside.match.contradicted <= peak.match.contradicted

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
+from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.seen import SeenFrame
-from reelgraph.scene.words import WORD, is_function_word, stem
+from reelgraph.scene.text.words import WORD, is_function_word, stem
 from reelgraph.search.matching import Match, match
 
 REACH = 2
@@ -51,7 +51,7 @@ class Query:
 
 @dataclass(frozen=True)
 class Judged:
-    seen: SeenFrame
+    candidate: CandidateFrame
     match: Match
     signals: dict[str, float]
     weights: Weights
@@ -80,30 +80,32 @@ class Judged:
 
 def judge(
     query: Query,
-    frames: Sequence[SeenFrame],
+    frames: Sequence[CandidateFrame],
     vectors: Mapping[str, Vectors],
     rarity: Mapping[str, float],
 ) -> list[Judged]:
-    places = {(seen.version, seen.position): seen for seen in frames}
+    places = {(candidate.version, candidate.position): candidate for candidate in frames}
     rarest = max(rarity.values())
     words = {key: rarity.get(key, rarest) for key in _stems(query.text)}
-    matches = {g: match(query.graph, g, vectors) for g in {seen.frame.graph for seen in frames}}
+    matches = {
+        g: match(query.graph, g, vectors) for g in {candidate.frame.graph for candidate in frames}
+    }
     judged = []
-    for seen in frames:
-        near = range(seen.position - REACH, seen.position + REACH + 1)
-        around = [places[place] for at in near if (place := (seen.version, at)) in places]
+    for candidate in frames:
+        near = range(candidate.position - REACH, candidate.position + REACH + 1)
+        around = [places[place] for at in near if (place := (candidate.version, at)) in places]
         signals: dict[str, float] = {}
         for kind in ("picture", "meaning"):
-            if (own := getattr(seen, kind)) is not None:
+            if (own := getattr(candidate, kind)) is not None:
                 context = fmean(getattr(each, kind) or 0 for each in around)
                 signals |= {kind: own, f"{kind}_context": context}
-        signals["unlike_everyday"] = -seen.ease
-        found = matches[seen.frame.graph]
+        signals["unlike_everyday"] = -candidate.hubness
+        found = matches[candidate.frame.graph]
         if query.text:
-            said = sum(words.get(key, 0) for key in _stems(seen.frame.caption))
+            said = sum(words.get(key, 0) for key in _stems(candidate.frame.caption))
             signals |= {"graph": found.share, "words": said / (sum(words.values()) or 1)}
         weights = WITH_PICTURES if "picture" in signals else TEXT_ONLY
-        judged.append(Judged(seen, found, signals, weights if query.text else BY_PICTURE))
+        judged.append(Judged(candidate, found, signals, weights if query.text else BY_PICTURE))
     return judged
 
 

@@ -1,0 +1,107 @@
+"""Routes that ask about the whole library: search, Cypher and health."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Response, UploadFile
+from pydantic import BaseModel, JsonValue
+
+from reelgraph import results
+from reelgraph.api.dependencies import PREFIX, Served, checked_id
+from reelgraph.api.security import COOKIE, cookie_value
+from reelgraph.errors import InputError
+from reelgraph.settings import MAX_MOMENTS, MAX_SEARCH_CHARACTERS
+
+router = APIRouter(tags=["library"])
+
+Within = Annotated[str | None, Query(description="Search only the video with this id.")]
+Limit = Annotated[int, Query(ge=1, le=MAX_MOMENTS)]
+MinScore = Annotated[float | None, Query(ge=0, le=1)]
+
+
+class Cypher(BaseModel):
+    query: str
+    parameters: dict[str, JsonValue] | None = None
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+@router.get("/search")
+def search(
+    served: Served,
+    q: Annotated[str, Query(max_length=MAX_SEARCH_CHARACTERS)],
+    video: Within = None,
+    limit: Limit = 10,
+    min_score: MinScore = None,
+) -> list[results.Moment]:
+    """The moments that fit a text, best first. With no match, the list is empty."""
+    return served.library.search(q, video=_id(video), limit=limit, min_score=min_score)
+
+
+@router.post("/search")
+def search_by_picture(
+    served: Served,
+    image: UploadFile,
+    video: Within = None,
+    limit: Limit = 10,
+    min_score: MinScore = None,
+) -> list[results.Moment]:
+    """The moments that look like a picture."""
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "image")).open("wb") as file:
+            shutil.copyfileobj(image.file, file)
+        try:
+            return served.library.search(
+                image=path, video=_id(video), limit=limit, min_score=min_score
+            )
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), image.filename or "image")) from error
+
+
+@router.post(
+    "/cypher",
+    response_model=list[dict[str, Any]],
+    responses={
+        200: {
+            "content": {"text/csv": {"schema": {"type": "string"}}},
+            "headers": {
+                "Reelgraph-Truncated": {
+                    "description": "Whether rows past the limits were cut off.",
+                    "schema": {"type": "string", "enum": ["true", "false"]},
+                }
+            },
+        }
+    },
+)
+def cypher(
+    served: Served, asked: Cypher, response: Response, format: Literal["json", "csv"] = "json"
+) -> Response | results.Rows:
+    """Run a query that only reads the graph."""
+    rows = served.library.cypher(asked.query, asked.parameters)
+    headers = {"Reelgraph-Truncated": str(rows.truncated).lower()}
+    if format == "csv":
+        return Response(rows.csv(), media_type="text/csv", headers=headers)
+    response.headers.update(headers)
+    return rows
+
+
+@router.post("/session", status_code=204)
+def session(served: Served, response: Response) -> None:
+    """Exchange the token for a cookie, with which a browser can load pictures and videos."""
+    value = cookie_value(served.settings)
+    response.set_cookie(COOKIE, value, path=PREFIX, httponly=True, samesite="strict")
+
+
+@router.get("/health")
+def health(served: Served) -> Health:
+    """Whether the server and its database answer. It needs no token."""
+    served.library.cypher("RETURN 1")
+    return Health(status="ok")
+
+
+def _id(video: str | None) -> str | None:
+    return None if video is None else checked_id(video)

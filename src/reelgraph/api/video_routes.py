@@ -1,0 +1,171 @@
+"""Routes that read and manage stored videos. Their JSON is the commands'."""
+
+import mimetypes
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Query
+from fastapi.responses import FileResponse, Response
+
+from reelgraph import results
+from reelgraph.api.dependencies import Served, TopK, Version, VideoId
+from reelgraph.errors import NotFoundError
+from reelgraph.ingest.identity import holds_video
+
+router = APIRouter(tags=["videos"])
+
+_LARGEST_PAGE = 1000
+_EXPORTS = {
+    "vtt": "text/vtt",
+    "srt": "application/x-subrip",
+    "graphml": "application/graphml+xml",
+    "json": "application/json",
+}
+
+
+def _binary(media_type: str) -> dict[str, Any]:
+    content = {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}
+    return {"response_class": FileResponse, "responses": {200: content, 206: content}}
+
+
+@router.get("/videos")
+def videos(served: Served) -> list[results.Video]:
+    """Every video, by name."""
+    return served.library.list()
+
+
+@router.get("/covers")
+def covers(
+    served: Served,
+    name: Annotated[str, Query(description="Only videos whose name holds this.")] = "",
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    limit: Annotated[int, Query(ge=1, le=_LARGEST_PAGE)] = 50,
+) -> results.Covers:
+    """A page of the videos, with the captions that they have."""
+    return served.library.covers(name=name, offset=offset, limit=limit)
+
+
+@router.get("/videos/{id}")
+def show(served: Served, video: VideoId, version: Version = None) -> results.Contents:
+    """A version's frames, entities and relations."""
+    return served.library.show(video, version=version)
+
+
+@router.delete("/videos/{id}")
+def delete(served: Served, video: VideoId) -> results.Removed:
+    """Remove a video. Its file goes too if it was uploaded."""
+    return served.library.delete(video)
+
+
+@router.get("/videos/{id}/caption")
+def caption(
+    served: Served,
+    video: VideoId,
+    paragraph: bool = False,
+    top_k: TopK = None,
+    version: Version = None,
+) -> results.Caption:
+    """A sentence from the top-k subgraph, or a paragraph that tells the events."""
+    stored = served.library.find(video)
+    return served.library.caption(
+        video, paragraph=paragraph, top_k=top_k, version=version or stored.version
+    )
+
+
+@router.get("/videos/{id}/audit")
+def audit(
+    served: Served, video: VideoId, entity: str | None = None, version: Version = None
+) -> list[results.Audit]:
+    """The frames that made each entity, or those of one name or id."""
+    return served.library.audit(video, entity, version=version)
+
+
+@router.get("/videos/{id}/events")
+def events(served: Served, video: VideoId, version: Version = None) -> list[results.Event]:
+    """What happens when."""
+    return served.library.events(video, version=version)
+
+
+@router.get(
+    "/videos/{id}/export",
+    response_class=Response,
+    responses={
+        200: {
+            "content": {
+                kind: {"schema": {"type": "object" if name == "json" else "string"}}
+                for name, kind in _EXPORTS.items()
+            }
+        }
+    },
+)
+def export(
+    served: Served,
+    video: VideoId,
+    format: Literal["vtt", "srt", "graphml", "json"],
+    chapters: bool = False,
+    version: Version = None,
+) -> Response:
+    """The events or chapters as subtitles, or the graph for other tools."""
+    text = served.library.export(video, format, chapters=chapters, version=version)
+    name = f"{video}{'-chapters' * chapters}.{format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(text, media_type=_EXPORTS[format], headers=headers)
+
+
+@router.get("/videos/{id}/graph")
+def graph(
+    served: Served, video: VideoId, top_k: TopK = None, version: Version = None
+) -> results.Graph:
+    """The consolidated graph or its top-k part, and each frame's own graph."""
+    return served.library.graph(video, top_k=top_k, version=version)
+
+
+@router.get("/videos/{id}/versions")
+def versions(served: Served, video: VideoId) -> list[results.Version]:
+    """The versions, oldest first."""
+    return served.library.versions(video)
+
+
+@router.get("/videos/{id}/diff")
+def diff(
+    served: Served, video: VideoId, old: int | None = None, new: Version = None
+) -> results.Diff:
+    """What changed between two versions: by default, since the one before."""
+    return served.library.diff(video, old, new)
+
+
+@router.put("/videos/{id}/current")
+def use(served: Served, video: VideoId, version: Annotated[int, Body(embed=True)]) -> results.Video:
+    """Make a version the current one."""
+    return served.library.use(video, version)
+
+
+@router.get("/videos/{id}/thumbnail", **_binary("image/jpeg"))
+def thumbnail(
+    served: Served, video: VideoId, time: Annotated[float | None, Query(allow_inf_nan=False)] = None
+) -> FileResponse:
+    """The sampled frame nearest to a time, by default to the middle."""
+    return FileResponse(served.library.thumbnail(video, time), media_type="image/jpeg")
+
+
+@router.get("/videos/{id}/file", **_binary("*/*"))
+def file(served: Served, video: VideoId) -> FileResponse:
+    """The video itself. Range requests work."""
+    stored = served.library.find(video)
+    path = stored.path or ""
+    if not (os.path.isfile(path) and _still_holds(path, video, os.stat(path).st_ctime_ns)):
+        raise NotFoundError(f"{stored.name} has no file, or the file has moved or changed.")
+    # Never a type that a browser would run, whatever the file is called.
+    guessed = mimetypes.guess_type(path)[0] or ""
+    media_type = guessed if guessed.startswith("video/") else "application/octet-stream"
+    return FileResponse(
+        path, media_type=media_type, filename=stored.name, content_disposition_type="inline"
+    )
+
+
+@lru_cache(maxsize=1024)
+def _still_holds(path: str, video: str, changed: int) -> bool:
+    """A player asks for many ranges, and the file is read through only once for them."""
+    return holds_video(Path(path), video)

@@ -1,0 +1,95 @@
+"""The graph's format version, and the migrations that lead to it.
+
+One `(:Reelgraph {id, format, migrations})` node records both. To change the format, append a
+migration; never edit one that was released.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from reelgraph.errors import DatabaseError
+
+
+class Connection(Protocol):
+    """What migrating needs of a database that is being opened."""
+
+    def read(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]: ...
+
+    def write(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]: ...
+
+
+@dataclass(frozen=True)
+class Migration:
+    """Neo4j cannot change schema and data in one transaction, so each statement has its own.
+
+    A run may stop between two, or race with another: every statement must be safe to repeat.
+    """
+
+    name: str
+    statements: tuple[str, ...]
+
+
+MIGRATIONS = (
+    Migration(
+        "initial",
+        (
+            *(
+                f"CREATE CONSTRAINT reelgraph_{label.lower()}_id IF NOT EXISTS "
+                f"FOR (n:{label}) REQUIRE n.id IS UNIQUE"
+                for label in ("Video", "Version", "Frame", "Mention", "Entity", "Event", "Caption")
+            ),
+            "CREATE CONSTRAINT reelgraph_only IF NOT EXISTS "
+            "FOR (n:Reelgraph) REQUIRE n.only IS UNIQUE",
+            "CREATE INDEX reelgraph_video_name IF NOT EXISTS FOR (n:Video) ON (n.name)",
+            "CREATE INDEX reelgraph_entity_name IF NOT EXISTS FOR (n:Entity) ON (n.name)",
+            *(
+                f"CREATE INDEX reelgraph_{role} IF NOT EXISTS FOR (n:Searched) ON (n.{role})"
+                for role in ("encoder", "image_encoder")
+            ),
+            "CREATE FULLTEXT INDEX reelgraph_words IF NOT EXISTS "
+            "FOR (n:Searched) ON EACH [n.caption, n.facts, n.version] "
+            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}",
+            *(
+                f"CREATE VECTOR INDEX reelgraph_{kind} IF NOT EXISTS FOR (n:Searched) ON n.{kind} "
+                f"OPTIONS {{indexConfig: {{`vector.dimensions`: {width}, "
+                "`vector.similarity_function`: 'cosine'}}"
+                for kind, width in (("picture", 768), ("meaning", 384))
+            ),
+            "CALL db.awaitIndexes()",
+        ),
+    ),
+)
+
+_STATE = "MATCH (r:Reelgraph) RETURN r.id AS id, r.format AS format"
+_RECORD = """
+MERGE (r:Reelgraph {only: true})
+ON CREATE SET r.id = randomUUID(), r.format = 0, r.migrations = []
+SET r.only = true  // takes the node's lock before its format is read
+WITH r WHERE r.format < $format
+SET r.format = $format, r.migrations = r.migrations + $name
+"""
+
+
+def migrate(database: Connection) -> str:
+    """Bring the database to this release's format, and return the library's id."""
+    state = database.read(_STATE)
+    found = state[0]["format"] if state else 0
+    if found > len(MIGRATIONS):
+        raise DatabaseError(
+            f"This library has format {found}, from a newer release of Reelgraph; this release "
+            f"reads up to format {len(MIGRATIONS)}. Upgrade Reelgraph. Nothing was changed."
+        )
+    for number, migration in enumerate(MIGRATIONS[found:], found + 1):
+        for statement in migration.statements:
+            _apply(database, statement)
+        database.write(_RECORD, format=number, name=migration.name)
+    return str((state or database.read(_STATE))[0]["id"])
+
+
+def _apply(database: Connection, statement: str) -> None:
+    try:
+        database.write(statement)
+    except DatabaseError as error:
+        if not str(getattr(error.__cause__, "code", "")).endswith("AlreadyExists"):
+            raise
+        database.write(statement)  # IF NOT EXISTS misses what another run makes meanwhile

@@ -1,0 +1,1 @@
+"""Fetching, starting and stopping the built-in Neo4j."""

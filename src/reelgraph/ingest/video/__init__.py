@@ -1,0 +1,1 @@
+"""Decoding a video file, finding its cuts and choosing its frames."""

@@ -1,0 +1,53 @@
+"""A decoded frame as a player shows it: upright, in square pixels and in ordinary colours."""
+
+import struct
+from dataclasses import dataclass
+from typing import Self
+
+import av
+from av.video.reformatter import Interpolation
+from PIL.Image import Image, Transpose, fromarray
+
+from reelgraph.ingest.video import hdr
+
+_SCALING = Interpolation.AREA
+
+
+@dataclass(frozen=True)
+class Display:
+    pixel_aspect: float
+    turns: tuple[Transpose, ...]
+
+    @classmethod
+    def of(cls, first: av.VideoFrame, pixel_aspect: float) -> Self:
+        """From the display matrix, which holds a front camera's mirroring as well as rotation."""
+        matrix = first.side_data.get("DISPLAYMATRIX")
+        a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
+        # It takes (x, y) to (a x + c y, b x + d y).
+        sideways = abs(b) > abs(a)
+        needed = {
+            Transpose.TRANSPOSE: sideways,
+            Transpose.FLIP_LEFT_RIGHT: (c if sideways else a) < 0,
+            Transpose.FLIP_TOP_BOTTOM: (b if sideways else d) < 0,
+        }
+        return cls(pixel_aspect, tuple(turn for turn, wanted in needed.items() if wanted))
+
+    def size(self, frame: av.VideoFrame) -> tuple[int, int]:
+        width, height = self._unturned_size(frame)
+        return (height, width) if Transpose.TRANSPOSE in self.turns else (width, height)
+
+    def draw(self, frame: av.VideoFrame, longest_side: int) -> Image:
+        width, height = self._unturned_size(frame)
+        scale = min(1, longest_side / max(width, height))
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        if frame.color_trc in hdr.CURVES:
+            deep = frame.reformat(*size, "rgb48le", interpolation=_SCALING).to_ndarray()
+            picture = hdr.tone_map(deep.astype(float) / 0xFFFF, frame.color_trc)
+        else:
+            picture = fromarray(frame.reformat(*size, "rgb24", interpolation=_SCALING).to_ndarray())
+        for turn in self.turns:
+            picture = picture.transpose(turn)
+        return picture
+
+    def _unturned_size(self, frame: av.VideoFrame) -> tuple[int, int]:
+        return round(frame.width * self.pixel_aspect), frame.height

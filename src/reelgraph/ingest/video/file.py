@@ -1,0 +1,155 @@
+"""Pictures from a video file, by timestamp.
+
+Headers lie about length and rate, and seeking is unreliable in streams and unfinished
+recordings. So the file's packets are read in order, which is cheap, and only the stretches from a
+keyframe to a wanted time are decoded.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+from PIL.Image import Image
+
+from reelgraph.errors import InputError
+from reelgraph.ingest.video.display import Display
+from reelgraph.ingest.video.packets import USUAL_RATE, Source, opened
+from reelgraph.settings import MAX_HOURS
+
+_MISSING_SECONDS = 1.0
+"""How far a whole file may fall short of the length in its header."""
+
+
+class VideoFile:
+    """Times are seconds from the first picture. The size is that of the upright picture."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.partial = False
+        """Whether the file was found to be cut off or damaged."""
+        self._keyframes: list[float] = []
+        with opened(path) as source:
+            pixel_aspect = float(source.stream.sample_aspect_ratio or 1)
+            self.rate = source.stream.guessed_rate or Fraction(USUAL_RATE)
+            self.has_sound = bool(source.container.streams.audio)
+            self.duration = self._scan(source)
+        first = next(self._shown_at([0.0]))
+        self._display = Display.of(first, pixel_aspect)
+        self.width, self.height = self._display.size(first)
+
+    def pictures(self, times: Sequence[float], longest_side: int) -> Iterator[tuple[float, Image]]:
+        """For each of the ascending times, the picture then on screen, and when it came on."""
+        drawn = None
+        for frame in self._shown_at(times):
+            try:
+                if frame is not drawn:
+                    drawn, picture = frame, self._display.draw(frame, longest_side)
+            except av.FFmpegError as error:
+                cause = f"its pictures cannot be converted ({error.strerror})"
+                raise self._refusal(cause) from error
+            yield round(max(frame.time - self._keyframes[0], 0), 3), picture
+
+    def sounds(self, start: float, end: float, rate: int) -> Iterator[av.AudioFrame]:
+        """The first sound track between two times, in stereo, timed from `start`."""
+        if not self.has_sound:
+            return
+        zero, samples = self._keyframes[0] + start, None
+        resampler = av.AudioResampler("fltp", "stereo", rate)
+        with opened(self.path) as source:
+            track = source.container.streams.audio[0]
+            for packet, begins, stops in source.packets():
+                if packet.stream is not track or stops <= zero:
+                    continue
+                if begins >= zero + end - start:
+                    return
+                for decoded in track.decode(packet):
+                    for frame in resampler.resample(decoded):
+                        samples = (
+                            max(0, round((begins - zero) * rate)) if samples is None else samples
+                        )
+                        frame.pts, frame.time_base = samples, Fraction(1, rate)
+                        samples += frame.samples
+                        yield frame
+
+    def _scan(self, source: Source) -> float:
+        """Find the keyframes and whether the file is whole, and return the pictures' length."""
+        end = end_of_any = 0.0
+        for packet, start, stop in source.packets():
+            end_of_any = max(end_of_any, stop)
+            if packet.stream is not source.stream:
+                continue
+            if packet.is_keyframe and (not self._keyframes or start > self._keyframes[-1]):
+                self._keyframes.append(start)
+            if packet.is_discard and self._keyframes:
+                # Trimmed off by an edit list: decoded, but never shown.
+                self._keyframes[:] = [max(self._keyframes[-1], stop)]
+            end = max(end, stop)
+            if self._keyframes and end - self._keyframes[0] > MAX_HOURS * 3600:
+                raise self._refusal(f"it is over the limit of {MAX_HOURS} hours. Split it")
+        if not self._keyframes:
+            raise self._refusal("it has no picture that can be decoded")
+        self.partial |= source.damaged or source.promised - end_of_any > _MISSING_SECONDS
+        return round(end - self._keyframes[0], 3)
+
+    def _shown_at(self, times: Sequence[float]) -> Iterator[av.VideoFrame]:
+        # The half millisecond lets a time that was rounded for storage find its own picture.
+        wanted = deque(self._keyframes[0] + time + 0.0005 for time in times)
+        shown = None
+        for frame in self._decode(wanted):
+            while wanted and shown is not None and frame.time > wanted[0]:
+                wanted.popleft()
+                yield shown
+            if not wanted:
+                return
+            shown = frame
+        if shown is None:
+            raise self._refusal("it has no picture that can be decoded")
+        yield from (shown for _ in wanted)
+
+    def _decode(self, wanted: deque[float]) -> Iterator[av.VideoFrame]:
+        """Frames in order, leaving out the stretches that the first wanted time does not need."""
+        with opened(self.path) as source:
+            reached, skipping = 0, False  # how many keyframes have gone by
+            stamps: deque[int | None] = deque()
+            for packet, start, _ in source.packets():
+                if packet.stream is not source.stream:
+                    continue
+                if packet.is_keyframe:
+                    reached = max(1, bisect_right(self._keyframes, start))
+                if reached < bisect_right(self._keyframes, wanted[0]):
+                    skipping = True
+                    continue
+                if skipping:
+                    source.stream.codec_context.flush_buffers()
+                    stamps.clear()
+                    skipping = False
+                if source.untimed:
+                    stamps.append(packet.pts)
+                yield from self._decoded(source.stream, packet, stamps)
+            yield from self._decoded(source.stream, None, stamps)
+
+    def _decoded(
+        self, stream: av.VideoStream, packet: av.Packet[Any] | None, stamps: deque[int | None]
+    ) -> list[av.VideoFrame]:
+        """Frames come out in the order of showing, so they take any `stamps` in turn."""
+        try:
+            frames = stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            self.partial = True
+            if stamps:
+                stamps.pop()
+            return []
+        for frame in frames:
+            frame.time_base = stream.time_base
+            if stamps:
+                frame.pts = stamps.popleft()
+        return [frame for frame in frames if frame.pts is not None]
+
+    def _refusal(self, cause: str) -> InputError:
+        return InputError(f"{self.path}: {cause}.")

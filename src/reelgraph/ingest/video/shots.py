@@ -1,0 +1,138 @@
+"""A cheap look through a video: where it cuts, where it is blank, and which pictures look alike."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL.Image import Image, Resampling
+from scipy.ndimage import maximum_filter, minimum_filter
+
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.results import Progress, silent
+from reelgraph.scene.graph import Frame
+
+PROBE_SIDE = 96
+_PROBE_SECONDS = 0.1
+_MOST_PROBES = 40_000
+"""Bounds the memory, at 70 MB. Past an hour, the probes move apart."""
+_PROBES_PER_FRAME = 40
+_GRID = 24
+
+_BLANK_DISTANCE, _BLANK_SHARE = 12, 0.002
+_CHANGED_DISTANCE = 16
+"""Of 255, in any channel of one of the grid's cells."""
+_BLOCK, _SHIFT = 4, 2
+"""Blocks of this many cells a side are followed this many cells each way."""
+_LEAST_JUMP, _SUDDEN = 16, 1.7
+"""A cut moves the mean cell this far, and this many times as far as the steps around it do."""
+_STEPS_AROUND = 3
+_SHORTEST_SHOT = 0.5
+
+
+class Survey:
+    """Probes are the distinct pictures on screen at even steps. A shot is a range of them."""
+
+    def __init__(
+        self, video: VideoFile, progress: Progress = silent, most: int = _MOST_PROBES
+    ) -> None:
+        count = max(1, min(math.ceil(video.duration / _PROBE_SECONDS), most, _MOST_PROBES))
+        step = max(_PROBE_SECONDS, video.duration / count)
+        label = f"Scanning {video.path.name}"
+        self.times: list[float] = []
+        """When each probe came on, and last when the video ends."""
+        self._looks = np.empty((count, _GRID, _GRID, 3), np.uint8)
+        self._blank: list[bool] = []
+        probes = video.pictures([at * step for at in range(count)], PROBE_SIDE)
+        for at, (time, picture) in enumerate(probes):
+            if at % 20 == 0:
+                progress(label, at, count)
+            if not self.times or time > self.times[-1]:
+                look = picture.resize((_GRID, _GRID), Resampling.BOX)
+                self._looks[len(self.times)] = np.asarray(look)
+                self._blank.append(is_blank(picture))
+                self.times.append(time)
+        progress(label, count, count)
+        self.times.append(video.duration)
+        self._stretches = [range(*ends) for ends in pairwise(self._borders())]
+        self.shots = [each for each in self._stretches if not self._blank[each.start]]
+
+    def stir(self, one: int, other: int) -> float:
+        """The share of the picture in which two probes differ."""
+        distances = np.abs(self._looks[one].astype(np.int16) - self._looks[other])
+        return float((distances.max(axis=2) > _CHANGED_DISTANCE).mean())
+
+    def change(self, one: int, other: int) -> float:
+        """The same, but for what has only moved by a cell, as a person who stands still does."""
+        both = self._looks[[one, other]].astype(np.int16)
+        low, high = (find(both, (1, 3, 3, 1))[::-1] for find in (minimum_filter, maximum_filter))
+        beyond = np.maximum(low - both, both - high).max(axis=(0, 3))
+        return float((beyond > _CHANGED_DISTANCE).mean())
+
+    def probe_at(self, time: float) -> int:
+        return bisect_right(self.times, time + 0.0005, hi=len(self.times) - 1) - 1
+
+    def place(self, frames: Sequence[Frame]) -> list[Frame]:
+        """Number the frames' shots, and move the edge of a span to a cut that is beside it."""
+        starts = [stretch.start for stretch in self._stretches]
+        found = groupby(frames, lambda frame: bisect_right(starts, self.probe_at(frame.time)) - 1)
+        placed: list[Frame] = []
+        for shot, (at, group) in enumerate(found):
+            own = [replace(frame, shot=shot) for frame in group]
+            if at > 0:
+                own[0] = replace(own[0], start=min(self.times[starts[at]], own[0].time))
+            if at + 1 < len(starts):
+                own[-1] = replace(own[-1], end=self.times[starts[at + 1]])
+            placed += own
+        return placed
+
+    def _borders(self) -> list[int]:
+        """The first probe of each shot and of each blank stretch, and last their count."""
+        count = len(self._blank)
+        steps = [_jump(before, after) for before, after in pairwise(self._looks[:count])]
+        borders = [0]
+        for at in range(1, count):
+            if self._blank[at] != self._blank[at - 1]:
+                borders.append(at)
+            elif not self._blank[at] and steps[at - 1] > _LEAST_JUMP:
+                before = self.times[at] - self.times[borders[-1]]
+                lasts = min(before, self.times[-1] - self.times[at]) >= _SHORTEST_SHOT
+                if lasts and steps[at - 1] > _SUDDEN * _usual(steps, at - 1):
+                    borders.append(at)
+        return [*borders, count]
+
+
+def in_shots(video: VideoFile, frames: Sequence[Frame], progress: Progress) -> list[Frame]:
+    """For frames that were chosen otherwise. Few frames get few probes, and so stay cheap."""
+    return Survey(video, progress, _PROBES_PER_FRAME * len(frames)).place(frames)
+
+
+def is_blank(picture: Image) -> bool:
+    """One flat colour, give or take noise. A captioner would invent a scene for it."""
+    pixels = np.asarray(picture, dtype=np.int16).reshape(-1, 3)
+    distances = np.abs(pixels - np.median(pixels, axis=0)).max(axis=1)
+    return bool((distances > _BLANK_DISTANCE).mean() <= _BLANK_SHARE)
+
+
+def _jump(before: np.ndarray, after: np.ndarray) -> float:
+    """The mean difference that is left when each block is compared with its best match nearby."""
+    before = before.astype(np.int16)
+    if (plain := float(np.abs(before - after).mean())) < _LEAST_JUMP / _SUDDEN:
+        return plain  # too little to make a cut or to hide one
+    padded = np.pad(before, ((_SHIFT, _SHIFT), (_SHIFT, _SHIFT), (0, 0)), "edge")
+    shifted = sliding_window_view(padded, after.shape)
+    blocks = np.abs(shifted - after).reshape(
+        -1, _GRID // _BLOCK, _BLOCK, _GRID // _BLOCK, _BLOCK * 3
+    )
+    return float(blocks.mean(axis=(2, 4)).min(axis=0).mean())
+
+
+def _usual(steps: Sequence[float], at: int) -> float:
+    """The motion around a step: not the largest, since another cut may be near."""
+    around = sorted(
+        [*steps[max(0, at - _STEPS_AROUND) : at], *steps[at + 1 : at + 1 + _STEPS_AROUND]]
+    )
+    return around[-2] if len(around) > 1 else 0

@@ -1,0 +1,103 @@
+"""A model's networks are built on first use, and kept in the cache."""
+
+import hashlib
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+
+import openvino as ov
+from filelock import FileLock
+from threadpoolctl import threadpool_limits
+from tokenizers import Tokenizer
+
+from reelgraph.errors import ModelError, one_line
+from reelgraph.models import hub
+from reelgraph.models.openvino.checkpoint import Checkpoint
+from reelgraph.models.openvino.runtime import Network, SavedNetwork, processor
+from reelgraph.results import Progress
+from reelgraph.settings import Settings
+
+log = logging.getLogger(__name__)
+
+Build = Callable[[Checkpoint, Progress], Iterator[tuple[str, ov.CompiledModel]]]
+"""Yields a model's networks by name."""
+
+
+class Converted:
+    """The tuned copy of the model in a role."""
+
+    def __init__(self, role: str, settings: Settings, build: Build, progress: Progress) -> None:
+        self._role = role
+        self._source, adapter = hub.fetch_with_base(hub.resolve(role, settings), settings)
+        self._folder = _folder(role, settings, self._source)
+        if not _is_whole(self._folder):
+            with self._blamed(), FileLock(self._folder.with_name(f"{role}.lock")):
+                if not _is_whole(self._folder):  # another command may have just made it
+                    self._convert(build, adapter, progress)
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_file(str(self._source / "tokenizer.json"))
+
+    def network(self, name: str) -> Network:
+        with self._blamed():
+            return SavedNetwork(self._folder / f"{name}.blob")
+
+    def _convert(self, build: Build, adapter: Path | None, progress: Progress) -> None:
+        label = f"Tuning the {self._role.replace('_', ' ')}"
+        log.info("%s for this processor. This happens once.", label)
+        for older in self._folder.parent.glob(f"{self._folder.name.rpartition('-')[0]}-*"):
+            shutil.rmtree(older)
+        self._folder.mkdir()
+        weights = Checkpoint(self._source, adapter, partial(progress, label))
+        with threadpool_limits(1, "blas"):  # or the copy's last bits would depend on the threads
+            for name, model in build(weights, progress):
+                (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())
+        (self._folder / "receipt").write_text(_listing(self._folder), encoding="utf-8")
+        progress(label, 1, 1)
+
+    @contextmanager
+    def _blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise ModelError(
+                f"Cannot keep a tuned copy of the {self._role} in {self._folder.parent}: "
+                f"{one_line(error)}. Check the free space there, or set backend to transformers."
+            ) from error
+        except RuntimeError as error:
+            cause = str(error).strip().rpartition("\n")[2]  # the lines before it name source files
+            raise ModelError(
+                f"OpenVINO cannot run the {self._role}: {cause.rstrip('.')}. "
+                f"Delete {self._folder} to have it tuned again, or set backend to transformers."
+            ) from error
+
+
+def is_converted(role: str, settings: Settings, source: Path) -> bool:
+    return _is_whole(_folder(role, settings, source))
+
+
+def _folder(role: str, settings: Settings, source: Path) -> Path:
+    """Named by the processor, since machines may share a cache, and by all else that shapes it."""
+    revision = source.name  # the hub names a model's folder so
+    makings = repr((hub.identity(role, settings), revision, ov.get_version())).encode() + _code()
+    digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), makings))
+    return settings.cache / "tuned" / "-".join([role, *digests])
+
+
+@cache
+def _code() -> bytes:
+    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+
+
+def _is_whole(folder: Path) -> bool:
+    receipt = folder / "receipt"
+    return receipt.exists() and receipt.read_bytes() == _listing(folder).encode()
+
+
+def _listing(folder: Path) -> str:
+    """In whole seconds, which is all that an archive keeps of a file's time."""
+    files = [(file.name, file.stat()) for file in sorted(folder.glob("*.blob"))]
+    return " ".join(f"{name} {about.st_size} {int(about.st_mtime)}" for name, about in files)

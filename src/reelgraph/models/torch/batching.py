@@ -1,0 +1,101 @@
+"""Batches for a model in torch: as large as memory allows, and of one shape once compiled."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from transformers import CompileConfig
+
+from reelgraph.errors import one_line
+from reelgraph.models.torch.runtime import is_out_of_memory
+
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+ROWS_BEFORE_COMPILING = 512
+"""Compiling takes a minute or so, which a short job would not win back."""
+
+
+class Halving:
+    """When memory runs out the batch is halved, and stays so."""
+
+    def __init__(self, name: str, size: int) -> None:
+        self._name = name
+        self.size = size
+
+    def map(
+        self, run: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item]
+    ) -> list[Result]:
+        results: list[Result] = []
+        while batch := items[len(results) :][: self.size]:
+            try:
+                results += run(batch)
+            except RuntimeError as error:
+                if self.size == 1 or not is_out_of_memory(error):
+                    raise
+                self.size = max(1, min(self.size, len(batch)) // 2)
+                log.warning("%s ran out of memory, so it takes %d at once.", self._name, self.size)
+        return results
+
+
+class Generator(Halving):
+    """Runs `generate`. In a long job on CUDA, each step after the first replays a CUDA graph.
+
+    That takes a cache of fixed size, and inputs that always have the same shape.
+    """
+
+    def __init__(self, name: str, model: Any, size: int, cache_tokens: int = 0) -> None:
+        super().__init__(name, size)
+        self._model = model
+        self._cache_tokens = cache_tokens
+        self._rows = 0
+        self.compiling = CompileConfig(dynamic=False) if model.device.type == "cuda" else None
+
+    def generate(
+        self,
+        prepare: Callable[[list[Item], bool], Any],
+        items: Sequence[Item],
+        max_tokens: int,
+        beams: int = 1,
+    ) -> list[list[int]]:
+        """`beams` rows of new tokens for each item. `prepare` is told whether shapes are fixed."""
+
+        def run(batch: Sequence[Item]) -> list[Any]:
+            # torch keeps its CUDA graphs for each thread, and a server's threads come and go.
+            main = threading.current_thread() is threading.main_thread()
+            if self.compiling and main and beams == 1 and self._rows >= ROWS_BEFORE_COMPILING:
+                filled = [*batch, *[batch[-1]] * (self.size - len(batch))]
+                if rows := self._compiled(prepare(filled, True), max_tokens):
+                    return [[row] for row in rows[: len(batch)]]
+            options = {"num_beams": beams, "num_return_sequences": beams}
+            rows = self._tokens(prepare(list(batch), False), max_tokens, **options)
+            self._rows += len(batch)
+            return [rows[at : at + beams] for at in range(0, len(rows), beams)]
+
+        return [row for own in self.map(run, items) for row in own]
+
+    def _compiled(self, inputs: Any, max_tokens: int) -> list[list[int]] | None:
+        try:
+            return self._tokens(
+                inputs,
+                max_tokens,
+                num_beams=1,
+                cache_implementation="static",
+                max_cache_len=self._cache_tokens or None,
+                compile_config=self.compiling,
+            )
+        except Exception as error:  # it needs Triton, a C compiler, and a model that suits it
+            if is_out_of_memory(error):
+                raise
+            log.warning("Cannot compile %s, so it stays slower: %s.", self._name, one_line(error))
+            self.compiling = None
+            return None
+
+    def _tokens(self, inputs: Any, max_tokens: int, **options: Any) -> list[list[int]]:
+        rows = self._model.generate(**inputs, max_new_tokens=max_tokens, do_sample=False, **options)
+        if "input_ids" in inputs and not self._model.config.is_encoder_decoder:
+            rows = rows[:, inputs["input_ids"].shape[1] :]
+        return list(rows.tolist())

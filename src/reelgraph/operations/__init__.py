@@ -1,0 +1,1 @@
+"""What `Library`'s methods do, a file or a folder for each."""

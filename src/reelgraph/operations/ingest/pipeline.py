@@ -1,0 +1,270 @@
+"""The three ways to a new version: from a file, from imported captions, from stored frames."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reelgraph import results
+from reelgraph.errors import InputError
+from reelgraph.graphstore import reads, search_keys, writes
+from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.thumbnails import Thumbnails
+from reelgraph.ingest.captions.backlog import Backlog
+from reelgraph.ingest.captions.caption_file import CaptionedVideo
+from reelgraph.ingest.captions.journal import Journal
+from reelgraph.ingest.captions.parser import is_foreign, parse_ahead, parse_captions
+from reelgraph.ingest.identity import content_id, holds_video, name_id, storable
+from reelgraph.models.backend import batch_size
+from reelgraph.models.roles import Models
+from reelgraph.operations import lookup
+from reelgraph.operations.ingest import recipe as recipes
+from reelgraph.results import Progress
+from reelgraph.scene.graph import Frame
+from reelgraph.settings import NO_MODEL, Settings
+
+if TYPE_CHECKING:
+    from reelgraph.ingest.captions.frames import Sampled
+    from reelgraph.scene.embedding import Vectors
+
+log = logging.getLogger(__name__)
+
+_LATE_CAPTION_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class _Captioned:
+    """A video's frames with their captions, from whichever source."""
+
+    video: writes.NewVideo
+    frames: Sequence[Frame]
+    partial: bool = False
+
+
+@dataclass(frozen=True)
+class Ingestion:
+    """PyAV, SciPy and torch are imported where they are used: an unchanged video needs none."""
+
+    settings: Settings
+    database: Database
+    thumbnails: Thumbnails
+    models: Models
+    progress: Progress
+
+    def from_files(self, paths: Sequence[Path]) -> list[Callable[[], results.Ingested]]:
+        """A job for each file, to be run in order. They share the captioner's batches."""
+        backlog = Backlog(paths, self._sampled_ahead)
+        return [partial(self.from_file, path, backlog=backlog) for path in paths]
+
+    def from_file(
+        self, path: Path, known_id: str | None = None, backlog: Backlog | None = None
+    ) -> results.Ingested:
+        later = backlog or Backlog([path], self._sampled_ahead)
+        ahead = later.next()
+        video = known_id or content_id(path)  # it may have changed since it was sampled ahead
+
+        def caption(folder: Path) -> _Captioned:
+            from reelgraph.ingest.captions.frames import caption_frames
+
+            sampled = ahead if ahead and ahead.video == video else self._sampled(video, path)
+            frames = caption_frames(
+                sampled,
+                lambda: self.models.captioner,
+                batch_size(self.settings),
+                partial(later.requests, after=video),
+                folder,
+                self.progress,
+            )
+            captions = [frame.caption for frame in frames] + later.captions()
+            parse_ahead(captions, self.models.parser, self.progress)
+            file = sampled.file
+            new = _filed(video, path, file.duration, file.width, file.height)
+            return _Captioned(new, frames, file.partial)
+
+        self.follow(video, path)
+        outcome = self._version(video, recipes.for_file(self.settings), caption)
+        self._journal(video).remove()
+        return outcome
+
+    def from_captions(
+        self, rows: CaptionedVideo, beside: Path, group: Sequence[CaptionedVideo]
+    ) -> results.Ingested:
+        """The rows name a file (from `beside`, or from here), a stored video, or just a name.
+
+        If they need parsing, so is the rest of their `group`, since full batches are quicker.
+        """
+        if rows.error:
+            raise rows.error
+        places = (
+            ()
+            if lookup.is_bare(rows.reference)
+            else (beside / rows.reference, Path(rows.reference))
+        )
+        path = next(filter(os.path.isfile, places), None)
+        stored = None if path else lookup.exact_video(self.database, rows.reference)
+        video = content_id(path) if path else stored.video if stored else name_id(rows.reference)
+
+        def gather(folder: Path) -> _Captioned:
+            ahead = [caption for each in group if not each.error for _, caption in each.captions]
+            parse_ahead(ahead, self.models.parser, self.progress)
+            source = self.file_of(stored) if stored else path
+            if source is None:
+                duration = stored.duration if stored and stored.path else rows.last_time()
+                return _Captioned(
+                    writes.NewVideo(video, rows.reference, duration), rows.frames(duration)
+                )
+            from reelgraph.ingest.captions.frames import illustrate
+            from reelgraph.ingest.video.file import VideoFile
+            from reelgraph.ingest.video.shots import in_shots
+
+            file = VideoFile(source)
+            if rows.last_time() > file.duration + _LATE_CAPTION_SECONDS:
+                raise InputError(
+                    f"{source}: a caption is at {rows.last_time():g} s, but the video ends at "
+                    f"{file.duration:g} s. Give times in seconds."
+                )
+            frames = in_shots(file, rows.frames(file.duration), self.progress)
+            frames = illustrate(file, frames, folder)
+            new = _filed(video, source, file.duration, file.width, file.height)
+            return _Captioned(new, frames, file.partial)
+
+        return self._version(video, recipes.for_import(rows.digest(), self.settings), gather)
+
+    def from_version(self, video: results.Video, version: results.Version) -> results.Ingested:
+        def gone(_: Path) -> _Captioned:
+            raise InputError(f"{video.name} has just been removed by another command.")
+
+        return self._version(video.video, recipes.remerged(version.settings, self.settings), gone)
+
+    def follow(self, video: str, path: Path) -> results.Video | None:
+        """The stored video, with its new place recorded if it has moved. A copy changes nothing."""
+        stored = reads.video_by_id(self.database, video)
+        place = storable(os.path.abspath(path))
+        if stored and stored.path != place and not self.file_of(stored):
+            writes.move_video(self.database, video, storable(path.name), place)
+            return reads.video_by_id(self.database, video)
+        return stored
+
+    @staticmethod
+    def file_of(video: results.Video) -> Path | None:
+        """A stored video's file, if what is at its path is still that video."""
+        return (
+            Path(video.path) if video.path and holds_video(Path(video.path), video.video) else None
+        )
+
+    def _journal(self, video: str) -> Journal:
+        return Journal(self.settings.unfinished, video, recipes.for_picture(self.settings))
+
+    def _sampled(self, video: str, path: Path) -> "Sampled":
+        from reelgraph.ingest.captions.frames import Sampled
+        from reelgraph.ingest.video.file import VideoFile
+        from reelgraph.ingest.video.sampling import sample
+
+        file, journal = VideoFile(path), self._journal(video)
+        frames = sample(file, self.settings, self.progress)
+        if done := len(journal.read().keys() & {frame.time for frame in frames}):
+            log.info("%s: going on after %d captioned frame(s).", path.name, done)
+        return Sampled(video, file, frames, journal)
+
+    def _sampled_ahead(self, path: Path) -> "Sampled | None":
+        video, recipe = content_id(path), recipes.for_file(self.settings)
+        stored = reads.versions(self.database, video)
+        captioned = any(recipes.same_captions(version.settings, recipe) for version in stored)
+        return None if captioned else self._sampled(video, path)
+
+    def _version(
+        self, video: str, recipe: recipes.Recipe, captioned: Callable[[Path], _Captioned]
+    ) -> results.Ingested:
+        """Make the version with this recipe current, building only what no stored version has."""
+        with self.thumbnails.changing(video) as folder:
+            versions = reads.versions(self.database, video)
+            same = next((version for version in versions if version.settings == recipe), None)
+            if same:
+                number, new = same.version, False
+                if not same.current:
+                    writes.use_version(self.database, video, number)
+            else:
+                number, new = self._build(video, recipe, versions, lambda: captioned(folder))
+            stored = lookup.stored_video(self.database, video)
+            version = lookup.find_version(self.database, stored, number)
+        if version.partial:
+            log.warning("%s is cut off or damaged; what decodes was ingested.", stored.name)
+        if version.malformed and new:
+            log.warning(
+                "%s: %d piece(s) of the parser's output were malformed and left out.",
+                stored.name,
+                version.malformed,
+            )
+        return results.Ingested(
+            video=video,
+            name=stored.name,
+            version=number,
+            status="ingested" if new else "unchanged",
+            partial=version.partial,
+            malformed=version.malformed,
+        )
+
+    def _build(
+        self,
+        video: str,
+        recipe: recipes.Recipe,
+        versions: list[results.Version],
+        captioned: Callable[[], _Captioned],
+    ) -> tuple[int, bool]:
+        from reelgraph.operations.ingest.analysis import analyse
+
+        alike = [v for v in versions if recipes.same_captions(v.settings, recipe)]
+        parsed = [v for v in alike if v.settings["parser"] == recipe["parser"]]
+        if alike:
+            donor, stored = (parsed or alike)[0], lookup.stored_video(self.database, video)
+            new = writes.NewVideo(video, stored.name, stored.duration)
+            source = _Captioned(new, reads.frames(self.database, donor.id), donor.partial)
+        else:
+            source = captioned()
+
+        if parsed:
+            frames, malformed = source.frames, parsed[0].malformed
+        else:
+            captions = [frame.caption for frame in source.frames]
+            if foreign := sum(map(is_foreign, captions)):
+                log.warning(
+                    "%s: %d caption(s) are not in English. They are stored, but give no entities.",
+                    source.video.name,
+                    foreign,
+                )
+            parses = parse_captions(captions, self.models.parser, self.progress)
+            frames = [replace(f, graph=p.graph) for f, p in zip(source.frames, parses, strict=True)]
+            malformed = sum(parse.malformed for parse in parses)
+
+        pictures = self._pictures(video, frames, alike)
+        version = analyse(frames, pictures, self.settings, self.models)
+        version = replace(version, settings=recipe, partial=source.partial, malformed=malformed)
+        self.progress("Storing", 0, 1)  # the last point at which a caller can call it off
+        stored_as = writes.store_version(self.database, source.video, version)
+        self.progress("Storing", 1, 1)
+        return stored_as
+
+    def _pictures(
+        self, video: str, frames: Sequence[Frame], alike: list[results.Version]
+    ) -> "Vectors | None":
+        """The frames' vectors, from a version that has the same frames if there is one."""
+        import numpy as np
+
+        from reelgraph.ingest.pictures import picture_vectors
+
+        name = self.settings.image_encoder
+        if name == NO_MODEL or not all(frame.thumbnail for frame in frames):
+            return None
+        for version in alike:
+            if version.settings["image_encoder"] == name:
+                return np.array(search_keys.pictures(self.database, version.id))
+        folder = self.thumbnails.folder(video)
+        return picture_vectors(frames, folder, self.models.image_encoder, self.progress)
+
+
+def _filed(video: str, path: Path, duration: float, width: int, height: int) -> writes.NewVideo:
+    place = storable(os.path.abspath(path))
+    return writes.NewVideo(video, storable(path.name), duration, place, width, height)

@@ -1,0 +1,89 @@
+"""From what a user typed to a stored video, version or entity."""
+
+import os
+from pathlib import Path
+
+from reelgraph import results
+from reelgraph.errors import NotFoundError
+from reelgraph.graphstore import reads
+from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.locks import still_there
+from reelgraph.ingest.identity import content_id, storable
+
+
+def find_video(database: Database, reference: str | os.PathLike[str]) -> results.Video:
+    """By a file's content; else by id, name, former path, or the start of an id or a name."""
+    text = storable(os.fspath(reference))
+    if means_file(database, reference):
+        if video := reads.video_by_id(database, content_id(Path(reference))):
+            return video
+        raise NotFoundError(f"{text}: this file is not in the library. Ingest it first.")
+    video = (
+        exact_video(database, text)
+        or _only(reads.videos_at(database, storable(os.path.abspath(reference))), text)
+        or (_only(reads.videos_beginning(database, text), text) if text else None)
+    )
+    if video is None and os.path.exists(reference):
+        raise NotFoundError(f"{text}: it is not a regular file. `reelgraph ingest` takes folders.")
+    if video is None:
+        raise NotFoundError(
+            f"{text}: no such file, and no stored video has that name or id. See `reelgraph list`."
+        )
+    return video
+
+
+def means_file(database: Database, reference: str | os.PathLike[str]) -> bool:
+    """Whether a file is meant. A bare word means a stored video, even if a file shares it."""
+    text = storable(os.fspath(reference))
+    return os.path.isfile(reference) and not (
+        is_bare(text)
+        and (reads.videos_named(database, text) or reads.videos_beginning(database, text))
+    )
+
+
+def is_bare(text: str) -> bool:
+    """A word with no folder and no suffix."""
+    return Path(text).stem == text
+
+
+def stored_video(database: Database, video: str) -> results.Video:
+    """By an id that was found a moment ago."""
+    stored = reads.video_by_id(database, video)
+    return still_there([stored] if stored else [], video)[0]
+
+
+def exact_video(database: Database, text: str) -> results.Video | None:
+    return reads.video_by_id(database, text) or _only(reads.videos_named(database, text), text)
+
+
+def versions(database: Database, video: results.Video) -> list[results.Version]:
+    return still_there(reads.versions(database, video.video), video.name)
+
+
+def find_version(database: Database, video: results.Video, number: int | None) -> results.Version:
+    """The version of that number, or for None the current one."""
+    stored = versions(database, video)
+    for version in stored:
+        if version.current if number is None else version.version == number:
+            return version
+    numbers = ", ".join(str(version.version) for version in stored)
+    raise NotFoundError(f"{video.name} has no version {number}. It has: {numbers}.")
+
+
+def find_entities(audits: list[results.Audit], reference: str, video: str) -> list[results.Audit]:
+    """By id, the id's last part (`e3`) or name; else by what one of its frames calls it."""
+    text = " ".join(reference.lower().split())
+    found = [a for a in audits if text in (a.entity, a.entity.rpartition("-")[2], a.name)] or [
+        a for a in audits if any(frame.mention == text for frame in a.frames)
+    ]
+    if not found:
+        names = ", ".join(list(dict.fromkeys(audit.name for audit in audits))[:20])
+        raise NotFoundError(f"{video} has no entity {reference!r}. It has: {names or 'none'}.")
+    return found
+
+
+def _only(videos: list[results.Video], text: str) -> results.Video | None:
+    if len(videos) > 1:
+        some = ", ".join(f"{video.video} ({video.name})" for video in videos[:5])
+        raise NotFoundError(f"{text} fits {len(videos)} videos: {some}. Name one by its id.")
+    return videos[0] if videos else None

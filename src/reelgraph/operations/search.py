@@ -1,0 +1,166 @@
+"""A search from end to end: the query's models, the indexes' candidates, and their ranking."""
+
+import logging
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from reelgraph import results
+from reelgraph.errors import InputError, SettingsError, one_line
+from reelgraph.generation.agreement import shipped_rarity
+from reelgraph.graphstore import search_keys
+from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.search_keys import Place, Probe
+from reelgraph.graphstore.thumbnails import Thumbnails
+from reelgraph.ingest.captions.parser import parse_captions
+from reelgraph.ingest.identity import holds_video, storable
+from reelgraph.models.roles import Models
+from reelgraph.scene.candidates import CandidateFrame
+from reelgraph.scene.text.words import WORD
+from reelgraph.scene.widths import fitted
+from reelgraph.search.matching import matched_phrases
+from reelgraph.search.moments import moments, runs
+from reelgraph.search.signals import REACH, Judged, Query, judge
+from reelgraph.settings import MAX_MOMENTS, MAX_SEARCH_CHARACTERS, Settings
+
+log = logging.getLogger(__name__)
+
+FEWEST_CANDIDATES = 60
+_CANDIDATES_PER_MOMENT = 3
+
+
+def checked(text: str | None, image: str | os.PathLike[str] | None, limit: int) -> str | Path:
+    """What is to be searched for."""
+    if not 1 <= limit <= MAX_MOMENTS:
+        raise SettingsError(f"Cannot use limit: it must be from 1 to {MAX_MOMENTS:,}.")
+    if image is not None and text is None:
+        return Path(image)
+    if image is not None or text is None:
+        raise SettingsError("Search for either a text or an image.")
+    if len(text) > MAX_SEARCH_CHARACTERS:
+        raise InputError(f"The text is over {MAX_SEARCH_CHARACTERS:,} characters. Shorten it.")
+    return " ".join(storable(text).split())
+
+
+def with_clips(
+    moments: list[results.Moment], folder: Path, find: Callable[[str], results.Video]
+) -> list[results.Moment]:
+    """Cut each moment out. One whose video has no file, or no longer, gets a warning instead."""
+    from reelgraph.ingest.video.clips import cut
+    from reelgraph.ingest.video.file import VideoFile
+
+    paths = {video: find(video).path for video in {moment.video for moment in moments}}
+    files = {v: VideoFile(Path(p)) for v, p in paths.items() if p and holds_video(Path(p), v)}
+    done = []
+    for found in moments:
+        if file := files.get(found.video):
+            folder.mkdir(parents=True, exist_ok=True)
+            name = re.sub(r"[^\w-]+", "_", Path(found.name).stem)[:50]
+            target = folder / f"{name}-{found.video[:8]}-{found.start:.2f}-{found.end:.2f}.mp4"
+            cut(file, found.start, found.end, target)
+            found = replace(found, clip=str(target))
+        else:
+            log.warning(
+                "%s has no file to cut a clip from. Ingest it from where it is.", found.name
+            )
+        done.append(found)
+    return done
+
+
+class Search:
+    """One query. Its cost depends on the number of candidates, not on the library's size."""
+
+    def __init__(
+        self, wanted: str | Path, settings: Settings, database: Database, models: Models
+    ) -> None:
+        self._settings, self._database, self._models = settings, database, models
+        self._frames: list[CandidateFrame] = []
+        self._asked: set[Place] = set()
+        used = search_keys.models_in_use(database)
+        ours = (settings.encoder, settings.image_encoder)
+        if others := sorted(used - {*ours}):
+            log.warning(
+                "Some videos were encoded by %s, so search sees less of them. "
+                "`reelgraph consolidate` encodes one again.",
+                ", ".join(others),
+            )
+        self._query, self._probe = Query(), Probe(*ours)
+        sees = settings.image_encoder in used
+        if isinstance(wanted, Path):
+            picture = _read_picture(wanted)
+            if sees:
+                (vector,) = models.image_encoder.encode_pictures([picture])
+                self._probe = Probe(*ours, picture=fitted("picture", vector))
+        elif used and WORD.search(wanted):
+            (parse,) = parse_captions([wanted], models.parser)
+            self._query = Query(wanted, parse.graph)
+            self._probe = Probe(
+                *ours,
+                fitted("picture", models.image_encoder.encode_texts([wanted])[0]) if sees else None,
+                fitted("meaning", models.encoder.encode([wanted])[wanted]),
+                [*WORD.findall(wanted), *search_keys.facts(parse.graph)],
+            )
+
+    def moments(
+        self, limit: int, within: str | None, thumbnails: Thumbnails
+    ) -> list[results.Moment]:
+        judged = self.candidates(max(FEWEST_CANDIDATES, _CANDIDATES_PER_MOMENT * limit), within)
+        reach = REACH
+        while True:
+            found = runs(judged, self._settings.min_score, limit)
+            # A moment that runs to the end of what was read may go on beyond it.
+            places = [
+                (each.candidate.version, each.candidate.position) for run in found for each in run
+            ]
+            if not self._read(places, reach, if_within=REACH):
+                break
+            judged, reach = self._judged(), 2 * reach
+        # Across the library, one scene's many events would crowd other videos out.
+        each = [moments(run, judged, thumbnails.folder(run[0].candidate.video)) for run in found]
+        told = [moment for own in each for moment in islice(own, limit if within else 1)]
+        distinct: dict[tuple[str, float, float], results.Moment] = {}
+        for moment in sorted(told, key=lambda moment: -moment.score):
+            distinct.setdefault((moment.video, moment.start, moment.end), moment)
+        return [*distinct.values()][:limit]
+
+    def candidates(self, count: int, within: str | None) -> list[Judged]:
+        self._read(search_keys.candidates(self._database, self._probe, count, within), REACH, REACH)
+        return self._judged()
+
+    def _read(self, places: Iterable[Place], reach: int, if_within: int) -> bool:
+        """Read around each place that has an unread frame close by. Says if there were any."""
+        edges = [place for place in places if _around([place], if_within) - self._asked]
+        unread = _around(edges, reach) - self._asked
+        self._asked |= unread
+        frames = search_keys.candidate_frames(self._database, self._probe, unread) if unread else []
+        self._frames += frames
+        return bool(frames)
+
+    def _judged(self) -> list[Judged]:
+        graphs = [self._query.graph, *(candidate.frame.graph for candidate in self._frames)]
+        phrases = sorted(matched_phrases(graphs)) if self._query.graph.mentions else []
+        vectors = self._models.encoder.encode(phrases) if phrases else {}
+        return judge(self._query, self._frames, vectors, shipped_rarity())
+
+
+def _around(places: Iterable[Place], reach: int) -> set[Place]:
+    return {
+        (version, near)
+        for version, at in places
+        for near in range(max(0, at - reach), at + reach + 1)
+    }
+
+
+def _read_picture(path: Path) -> Image.Image:
+    try:
+        with Image.open(path) as file:
+            return ImageOps.exif_transpose(file).convert("RGB")
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise InputError(
+            f"{path}: cannot read it as a picture ({one_line(error)}). Give a JPEG, PNG or WebP."
+        ) from error

@@ -1,0 +1,1 @@
+"""English: words, phrases, and a caption's own wording of its scene graph."""
