@@ -9,7 +9,7 @@ import io
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Progress = Callable[[str, int, int], None]
@@ -87,6 +87,8 @@ class Version:
     frames: int
     entities: int
     settings: dict[str, Any]
+    stages: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What shaped each stage: its settings, its model's revision and its rules' version."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,9 +7,10 @@ STATE = "MATCH (r:Reelgraph) RETURN r.format AS format, r.migrations AS migratio
 
 
 def test_a_later_release_migrates_once_and_this_one_then_refuses(database, monkeypatch):
-    assert database.read(STATE) == [{"format": 1, "migrations": ["initial"]}]
+    names = [migration.name for migration in migrations.MIGRATIONS]
+    assert database.read(STATE) == [{"format": 2, "migrations": names}]
     step = migrations.Migration(
-        "next", ("MATCH (r:Reelgraph) SET r.runs = coalesce(r.runs, 0) + 1",)
+        3, "next", ("MATCH (r:Reelgraph) SET r.runs = coalesce(r.runs, 0) + 1",)
     )
     try:
         with monkeypatch.context() as later:
@@ -17,8 +18,8 @@ def test_a_later_release_migrates_once_and_this_one_then_refuses(database, monke
             for _ in range(2):
                 with Library() as library:
                     assert library.cypher("MATCH (r:Reelgraph) RETURN r.runs AS n") == [{"n": 1}]
-        with pytest.raises(DatabaseError, match="format 2, from a newer release"):
+        with pytest.raises(DatabaseError, match="format 3, from a newer release"):
             Library().list()
-        assert database.read(STATE) == [{"format": 2, "migrations": ["initial", "next"]}]
+        assert database.read(STATE) == [{"format": 3, "migrations": [*names, "next"]}]
     finally:
-        database.write("MATCH (r:Reelgraph) SET r.format = 1, r.migrations = ['initial']")
+        database.write("MATCH (r:Reelgraph) SET r.format = 2, r.migrations = $names", names=names)

@@ -150,6 +150,15 @@ HOSTILE = {
     "a path must be plain": lambda at: forged(at, replaced(b'"path":"', b'"path":"/../')),
     "merge_count is wrong": lambda at: forged(at, replaced(b'"merge_count":1', b'"merge_count":2')),
     "must be the frames'": lambda at: forged(at, replaced(b'"support":1', b'"support":2')),
+    "mood: this release does not know": lambda at: forged(
+        at, replaced(b'"merge_count"', b'"mood":"calm","merge_count"')
+    ),
+    "tracks: this release does not know": lambda at: forged(
+        at, replaced(b'"events"', b'"tracks":[],"events"')
+    ),
+    "tags: this release does not know": lambda at: forged(
+        at, replaced(b'"duration"', b'"tags":[],"duration"')
+    ),
     "cut off": lambda at: at.write_bytes(FORMAT_1.read_bytes()[:-100]),
     "is damaged": lambda at: at.write_bytes(FORMAT_1.read_bytes().replace(b"horse", b"house", 1)),
 }
@@ -180,22 +189,29 @@ def test_any_damaged_byte_is_refused_or_does_not_matter(tmp_path):
             assert read(tmp_path / "bad.zip") == expected
 
 
-def test_any_forged_value_is_refused_or_gives_a_sound_graph(library, database, home, tmp_path):
+@pytest.mark.parametrize("number", [1, 2])
+def test_any_forged_value_is_refused_or_gives_a_sound_graph(
+    number, library, database, home, tmp_path
+):
     def places(value):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield value, key
             yield from places(item) if isinstance(item, dict | list) else ()
 
-    chance, accepted = random.Random(0), 0
+    chance, accepted, backup = random.Random(0), 0, FORMAT_1
+    if number == 2:
+        library.restore(FORMAT_1)
+        backup = library.backup(tmp_path / "new.zip").file
+        check_and_empty(database, home)
     for _ in range(150):
-        contents = members()
+        contents = members(backup)
         name = chance.choice([name for name in contents if name.endswith(".json")])
         every = list(places(record := json.loads(contents[name])))
         (holder, key), (donor, given) = chance.sample(every, 2)
         holder[key] = chance.choice([None, -1, 1e99, "", [], json.loads(json.dumps(donor[given]))])
         with suppress(InputError):
             library.restore(
-                forged(tmp_path / "f.zip", contents | {name: json.dumps(record).encode()})
+                forged(tmp_path / "f.zip", contents | {name: json.dumps(record).encode()}, number)
             )
             accepted += 1
             assert all(library.show(video.video).frames for video in library.list())

@@ -2,9 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 
+from neo4j import ManagedTransaction
+
+from reelgraph.graphstore import schema, subgraph_rows
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import LOCK, of_version, still_there, video_of
 from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph
@@ -69,16 +72,9 @@ MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
 RETURN f.chapter AS chapter, min(f.start) AS start, max(f.end) AS end ORDER BY chapter
 """
 # While a model wrote, the video may have been deleted and stored anew, with the same ids.
-_STORE = f"""{LOCK}
+_UNWRITTEN = f"""{LOCK}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{id: $version}})
-WHERE toString(version.created_at) = $created_at
-CALL (version) {{
-  WITH version WHERE NOT EXISTS {{ (:Caption {{id: $caption.id}}) }}
-  CREATE (version)-[:HAS_CAPTION]->(caption:Caption) SET caption = $caption
-  WITH caption UNWIND $spans AS span
-  MATCH (entity:Entity {{id: span.entity}})
-  CREATE (caption)-[:CITES {{start: span.start, end: span.end}}]->(entity)
-}}
+WHERE toString(version.created_at) = $created_at AND NOT EXISTS {{ (:Caption {{id: $id}}) }}
 RETURN version.id
 """
 _STORED = """
@@ -174,14 +170,22 @@ def store_caption(
     times: list[float],
 ) -> _Stored:
     """Store a caption, unless another process got there first, and return the stored one."""
-    caption = {"id": key.id, "kind": key.kind, "text": text, "top_k": key.top_k, "model": key.model}
-    database.write(
-        _STORE,
-        video=video_of(key.version),
-        version=key.version,
-        created_at=created_at,
-        caption=caption | {"times": times},
-        spans=[asdict(span) for span in spans],
+    caption = schema.properties(
+        schema.Caption, key, id=key.id, kind=key.kind, text=text, times=times
     )
+    rows = {
+        "Version HAS_CAPTION Caption": [{"start": key.version, "node": caption}],
+        "Caption CITES Entity": [
+            {"start": key.id, "end": span.entity, "edge": schema.properties(schema.Citation, span)}
+            for span in spans
+        ],
+    }
+
+    def store(tx: ManagedTransaction) -> None:
+        where = {"video": video_of(key.version), "version": key.version, "id": key.id}
+        if tx.run(_UNWRITTEN, where, created_at=created_at).data():
+            subgraph_rows.write(tx, rows)
+
+    database.transact(store)
     stored = stored_caption(database, key)
     return still_there([stored] if stored else [], key.version)[0]

@@ -4,7 +4,7 @@ Neo4j applies a commit record by record, and a reader that holds no lock can see
 a version with half its frames, or a video with no current version.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from neo4j import ManagedTransaction
@@ -49,14 +49,23 @@ def of_video(database: Database, video: str, query: str, /, **parameters: Any) -
 
 def of_version(database: Database, version: str, query: str, /, **parameters: Any) -> list[Row]:
     """The rows of a query about `$version`, which must still be there."""
+    # `data()` would test each number of each vector for being a node.
+    return with_version(
+        database, version, lambda tx: [*map(dict, tx.run(query, parameters, version=version))]
+    )
 
-    def read(tx: ManagedTransaction) -> list[Row]:
+
+def with_version(
+    database: Database, version: str, read: Callable[[ManagedTransaction], Found]
+) -> Found:
+    """Read while a version is there, and nobody changes its video."""
+
+    def locked(tx: ManagedTransaction) -> Found:
         tx.run(_LOCK_EACH, videos=[video_of(version)]).consume()
         still_there(tx.run(_VERSION, version=version).data(), version)
-        # `data()` would test each number of each vector for being a node.
-        return [*map(dict, tx.run(query, parameters, version=version))]
+        return read(tx)
 
-    return database.transact(read)
+    return database.transact(locked)
 
 
 def still_there(rows: list[Found], name: str) -> list[Found]:

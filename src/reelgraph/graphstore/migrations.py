@@ -1,7 +1,7 @@
 """The graph's format version, and the migrations that lead to it.
 
-One `(:Reelgraph {id, format, migrations})` node records both. To change the format, append a
-migration; never edit one that was released.
+One `(:Reelgraph {id, format, migrations})` node records both. To change what is stored, append
+a migration; never edit one that was released. Several may lead to one format.
 """
 
 from dataclasses import dataclass
@@ -25,12 +25,14 @@ class Migration:
     A run may stop between two, or race with another: every statement must be safe to repeat.
     """
 
+    format: int
     name: str
     statements: tuple[str, ...]
 
 
 MIGRATIONS = (
     Migration(
+        1,
         "initial",
         (
             *(
@@ -58,31 +60,36 @@ MIGRATIONS = (
             "CALL db.awaitIndexes()",
         ),
     ),
+    Migration(2, "stages", ()),
 )
 
-_STATE = "MATCH (r:Reelgraph) RETURN r.id AS id, r.format AS format"
+_STATE = "MATCH (r:Reelgraph) RETURN r.id AS id, r.format AS format, r.migrations AS done"
 _RECORD = """
 MERGE (r:Reelgraph {only: true})
 ON CREATE SET r.id = randomUUID(), r.format = 0, r.migrations = []
-SET r.only = true  // takes the node's lock before its format is read
-WITH r WHERE r.format < $format
+SET r.only = true  // takes the node's lock before its migrations are read
+WITH r WHERE NOT $name IN r.migrations
 SET r.format = $format, r.migrations = r.migrations + $name
 """
+
+
+def current_format() -> int:
+    return MIGRATIONS[-1].format
 
 
 def migrate(database: Connection) -> str:
     """Bring the database to this release's format, and return the library's id."""
     state = database.read(_STATE)
-    found = state[0]["format"] if state else 0
-    if found > len(MIGRATIONS):
+    found, done = (state[0]["format"], state[0]["done"]) if state else (0, [])
+    if found > current_format():
         raise DatabaseError(
             f"This library has format {found}, from a newer release of Reelgraph; this release "
-            f"reads up to format {len(MIGRATIONS)}. Upgrade Reelgraph. Nothing was changed."
+            f"reads up to format {current_format()}. Upgrade Reelgraph. Nothing was changed."
         )
-    for number, migration in enumerate(MIGRATIONS[found:], found + 1):
+    for migration in (each for each in MIGRATIONS if each.name not in done):
         for statement in migration.statements:
             _apply(database, statement)
-        database.write(_RECORD, format=number, name=migration.name)
+        database.write(_RECORD, format=migration.format, name=migration.name)
     return str((state or database.read(_STATE))[0]["id"])
 
 

@@ -1,14 +1,20 @@
 """Reading videos and versions. A version is read in one statement, and never changes."""
 
 import json
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from reelgraph import results
-from reelgraph.graphstore import locks
+from reelgraph.graphstore import locks, schema
 from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.schema import projection
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+_Frozen = TypeVar("_Frozen", bound="DataclassInstance")
 
 _CURRENT = "head([(video)-[:CURRENT]->(current) | current])"
 _VIDEO = """video.id AS video, video.name AS name, video.duration AS duration,
@@ -23,54 +29,63 @@ MATCH (video:Video {id: $video})-[:HAS_VERSION]->(v:Version)
 RETURN v.number AS version, v.id AS id, EXISTS { (video)-[:CURRENT]->(v) } AS current,
        toString(v.created_at) AS created_at, v.partial AS partial, v.malformed AS malformed,
        COUNT { (v)-[:HAS_FRAME]->() } AS frames, COUNT { (v)-[:HAS_ENTITY]->() } AS entities,
-       v.settings AS settings
+       v.settings AS settings, coalesce(v.stages, '{}') AS stages
 ORDER BY version
 """
-_CONTENTS = """
-MATCH (version:Version {id: $version})
-RETURN COLLECT {
+_CONTENTS = f"""
+MATCH (version:Version {{id: $version}})
+RETURN COLLECT {{
   MATCH (version)-[:HAS_FRAME]->(f)
-  RETURN f {.id, .time, .start, .end, .caption, .thumbnail, .shot, .scene, .chapter} AS frame
-  ORDER BY f.position
-} AS frames, COLLECT {
+  RETURN {projection("f", schema.Frame, results.Frame)} AS frame ORDER BY f.position
+}} AS frames, COLLECT {{
   MATCH (version)-[:HAS_ENTITY]->(e)
-  RETURN e {.id, .name, .attributes, .merge_count, .first_seen, .last_seen, .confidence} AS entity
+  RETURN {projection("e", schema.Entity, results.Entity)} AS entity
   ORDER BY e.weight DESC, e.position
-} AS entities, COLLECT {
+}} AS entities, COLLECT {{
   MATCH (version)-[:HAS_ENTITY]->(s)-[r:RELATES]->(o)
-  RETURN r {subject: s.id, .predicate, object: o.id, .support} AS relation
+  RETURN {projection("r", schema.EntityRelation, results.Relation, subject="s.id", object="o.id")}
   ORDER BY r.support DESC, s.position, o.position, r.predicate
-} AS relations
+}} AS relations
 """
-_AUDIT = """
-MATCH (:Version {id: $version})-[:HAS_ENTITY]->(e)-[edge:MERGED_FROM]->(m)<-[:SHOWS]-(f)
+_AUDIT = f"""
+MATCH (:Version {{id: $version}})-[:HAS_ENTITY]->(e)-[edge:MERGED_FROM]->(m)<-[:SHOWS]-(f)
 WITH e, edge, m, f ORDER BY f.position
-WITH e, collect(f {
-  .time, .caption, .thumbnail, mention: m.name, mention_id: m.id,
-  similarity: edge.similarity, step: edge.step, joined: edge.joined
-}) AS frames
-RETURN e.id AS entity, e.name AS name, e.attributes AS attributes,
-       e.merge_count AS merge_count, e.confidence AS confidence, frames
+WITH e, collect([
+  {projection("f", schema.Frame, results.Evidence)},
+  {projection("m", schema.Mention, results.Evidence, mention="m.name", mention_id="m.id")},
+  {projection("edge", schema.Merge, results.Evidence)}
+]) AS frames
+RETURN {projection("e", schema.Entity, results.Audit, entity="e.id")} AS entity, frames
 ORDER BY e.weight DESC, e.position
 """
-MENTION = "m {.position, .name, .attributes, .wording, .remark}"
-RELATION = "r {subject: s.position, .predicate, object: o.position, .wording, .reversed}"
+MENTION = projection("m", schema.Mention, Mention, position="m.position")
+RELATION = projection(
+    "r", schema.MentionRelation, Relation, subject="s.position", object="o.position"
+)
 """The two projections that `scene_graph` reads."""
 _FRAME_GRAPHS = f"""
 MATCH (:Version {{id: $version}})-[:HAS_FRAME]->(f)
-RETURN f {{.time, .start, .end, .caption, .thumbnail, .weight, .shot}} AS frame,
+RETURN {projection("f", schema.Frame, Frame)} AS frame,
   COLLECT {{ MATCH (f)-[:SHOWS]->(m) RETURN {MENTION} ORDER BY m.position }} AS mentions,
   COLLECT {{ MATCH (f)-[:SHOWS]->(s)-[r:RELATES]->(o) RETURN {RELATION} }} AS relations
 ORDER BY f.position
 """
-_EVENTS = """
-MATCH (:Version {id: $version})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
+_CAPTIONS = """
+MATCH (:Version {id: $version})-[:HAS_FRAME]->(f) RETURN f.time AS time, f.caption AS caption
+"""
+_EVENT = projection(
+    "event",
+    schema.Event,
+    results.Event,
+    subject="s.name",
+    object="o.name",
+    entities="[e IN [s, o] WHERE e IS NOT NULL | e.id]",
+    times="COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f.time ORDER BY f.position }",
+)
+_EVENTS = f"""
+MATCH (:Version {{id: $version}})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
-RETURN event {
-  .id, .start, .end, .sentence, .predicate, .confidence, subject: s.name, object: o.name,
-  entities: [e IN [s, o] WHERE e IS NOT NULL | e.id],
-  times: COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f.time ORDER BY f.position }
-} AS found ORDER BY event.position
+RETURN {_EVENT} AS found ORDER BY event.position
 """
 _NAMED = "MATCH (video:Video) WHERE toLower(video.name) CONTAINS toLower($name)"
 _COVERS = f"""
@@ -122,7 +137,7 @@ def videos_beginning(database: Database, text: str) -> list[results.Video]:
 
 def versions(database: Database, video: str) -> list[results.Version]:
     return [
-        results.Version(**row | {"settings": json.loads(row["settings"])})
+        results.Version(**row | {key: json.loads(row[key]) for key in ("settings", "stages")})
         for row in locks.of_video(database, video, _VERSIONS)
     ]
 
@@ -141,10 +156,16 @@ def contents(
 
 
 def audit(database: Database, version: str, thumbnails: Path) -> list[results.Audit]:
-    rows = locks.of_version(database, version, _AUDIT)
-    for row in rows:
-        row["frames"] = [results.Evidence(**_located(f, thumbnails)) for f in row["frames"]]
-    return [results.Audit(**row) for row in rows]
+    return [
+        results.Audit(
+            **row["entity"],
+            frames=[
+                results.Evidence(**_located(frame, thumbnails), **mention, **merge)
+                for frame, mention, merge in row["frames"]
+            ],
+        )
+        for row in locks.of_version(database, version, _AUDIT)
+    ]
 
 
 def frames(database: Database, version: str) -> list[Frame]:
@@ -153,13 +174,15 @@ def frames(database: Database, version: str) -> list[Frame]:
     return [Frame(**row["frame"], graph=scene_graph(row)) for row in rows]
 
 
+def captions(database: Database, version: str) -> dict[float, str]:
+    """Each frame's, by its time."""
+    return {row["time"]: row["caption"] for row in locks.of_version(database, version, _CAPTIONS)}
+
+
 def scene_graph(row: Row) -> SceneGraph:
     """From some of a frame's `mentions` and the `relations` between them."""
     places = {mention["position"]: at for at, mention in enumerate(row["mentions"])}
-    mentions = [
-        Mention(m["name"], tuple(m["attributes"]), m["wording"], m["remark"])
-        for m in row["mentions"]
-    ]
+    mentions = [_frozen(Mention, mention) for mention in row["mentions"]]
     relations = [
         Relation(**r | {"subject": places[r["subject"]], "object": places[r["object"]]})
         for r in row["relations"]
@@ -204,6 +227,12 @@ def _listed(database: Database, query: str, /, **parameters: Any) -> list[Row]:
 
 def _is_whole(row: Row) -> bool:
     return all(row[key] is not None for key in ("video", "name", "duration", "version"))
+
+
+def _frozen(kind: type[_Frozen], row: Row) -> _Frozen:
+    """A dataclass from a row that has its fields, with tuples for lists."""
+    given = {field.name: row[field.name] for field in fields(kind)}
+    return kind(**{key: tuple(v) if isinstance(v, list) else v for key, v in given.items()})
 
 
 def _located(frame: Row, thumbnails: Path) -> dict[str, Any]:

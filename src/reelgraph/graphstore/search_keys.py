@@ -19,13 +19,6 @@ _ROLES = ("encoder", "image_encoder")
 _MODELS = """
 MATCH (key:Searched) WHERE key.{role} > $after RETURN key.{role} AS name ORDER BY name LIMIT 1
 """
-WRITE = """
-UNWIND $rows AS row
-MATCH (frame:Frame {id: row.frame})
-CREATE (frame)-[:FOUND_BY]->(key:SearchKey) SET key = row.plain
-WITH key, row UNWIND keys(row.vectors) AS kind
-CALL db.create.setNodeVectorProperty(key, kind, row.vectors[kind])
-"""
 _MOST_TERMS = 100
 _HITS_PER_CANDIDATE = 8
 _CANDIDATES_PER_VIDEO = 12

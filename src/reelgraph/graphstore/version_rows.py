@@ -1,13 +1,18 @@
-"""A new version as the rows that `writes` unwinds into nodes and relationships."""
+"""A new version as the rows that `subgraph_rows` writes. This is where its parts get their ids."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from reelgraph.graphstore import schema
 from reelgraph.graphstore.database import Row
 from reelgraph.graphstore.search_keys import facts
+from reelgraph.graphstore.subgraph_rows import SubgraphRows
 from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
 from reelgraph.scene.widths import fitted
+
+_Rows = Iterator[tuple[str, Row]]
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,7 @@ class NewVersion:
     frames: Sequence[Frame]
     graph: VideoGraph
     settings: dict[str, Any] = field(default_factory=dict)
+    stages: dict[str, dict[str, Any]] = field(default_factory=dict)
     partial: bool = False
     malformed: int = 0
     events: Sequence[Event] = ()
@@ -26,151 +32,82 @@ class NewVersion:
     """A vector for each caption."""
 
 
-def rows(own: str, version: NewVersion) -> dict[str, list[Row]]:
+def rows(own: str, version: NewVersion) -> SubgraphRows:
     """`own` is the id that the version gets."""
-    return {
-        "frames": _frames(own, version),
-        "mention_relations": _mention_relations(own, version),
-        "entities": _entities(own, version),
-        "entity_relations": _entity_relations(own, version),
-        "events": _events(own, version),
-        "search_keys": _search_keys(own, version),
-        "captions": [],
-    }
+    filed = defaultdict(list)
+    for part in (_frames, _search_keys, _entities, _events):
+        for name, row in part(own, version):
+            filed[name].append(row)
+    return filed
+
+
+def _node(name: str, start: str, source: Any = None, /, **more: Any) -> tuple[str, Row]:
+    node = schema.properties(schema.IN_VERSION[name].end, source, **more)
+    return name, {"start": start, "node": node}
+
+
+def _edge(name: str, start: str, end: str, source: Any = None, /, **more: Any) -> tuple[str, Row]:
+    edge = schema.properties(schema.IN_VERSION[name].properties, source, **more)
+    return name, {"start": start, "end": end, "edge": edge}
 
 
 def _mention_id(version: str, key: MentionKey) -> str:
     return f"{version}-f{key.frame}-m{key.position}"
 
 
-def _frames(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "frame": {
-                "id": f"{own}-f{at}",
-                "position": at,
-                "time": frame.time,
-                "start": frame.start,
-                "end": frame.end,
-                "caption": frame.caption,
-                "thumbnail": frame.thumbnail,
-                "weight": float(frame.weight),
-                "shot": frame.shot,
-                "scene": frame.scene,
-                "chapter": frame.chapter,
-            },
-            "mentions": [
-                {
-                    "id": _mention_id(own, MentionKey(at, position)),
-                    "position": position,
-                    "name": mention.name,
-                    "attributes": list(mention.attributes),
-                    "wording": mention.wording,
-                    "remark": mention.remark,
-                }
-                for position, mention in enumerate(frame.graph.mentions)
-            ],
-        }
-        for at, frame in enumerate(version.frames)
-    ]
-
-
-def _mention_relations(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "subject": _mention_id(own, MentionKey(at, relation.subject)),
-            "object": _mention_id(own, MentionKey(at, relation.object)),
-            "edge": {
-                "predicate": relation.predicate,
-                "wording": relation.wording,
-                "reversed": relation.reversed,
-            },
-        }
-        for at, frame in enumerate(version.frames)
-        for relation in frame.graph.relations
-    ]
-
-
-def _entities(own: str, version: NewVersion) -> list[Row]:
-    merges = {
-        merge.mention: {
-            "step": merge.step,
-            "similarity": merge.similarity,
-            "joined": _mention_id(own, merge.joined),
-        }
-        for merge in version.graph.merges
-    }
-    return [
-        {
-            "entity": {
-                "id": f"{own}-e{at}",
-                "position": at,
-                "name": entity.name,
-                "attributes": list(entity.attributes),
-                "merge_count": entity.merge_count,
-                "confidence": entity.confidence,
-                "weight": float(entity.weight),
-                "namesake": entity.namesake,
-                "first_seen": version.frames[entity.mentions[0].frame].time,
-                "last_seen": version.frames[entity.mentions[-1].frame].time,
-            },
-            "sources": [
-                {"mention": _mention_id(own, key), "merge": merges.get(key, {})}
-                for key in entity.mentions
-            ],
-        }
-        for at, entity in enumerate(version.graph.entities)
-    ]
-
-
-def _entity_relations(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "subject": f"{own}-e{relation.subject}",
-            "object": f"{own}-e{relation.object}",
-            "edge": {"predicate": relation.predicate, "support": relation.support},
-        }
-        for relation in version.graph.relations
-    ]
-
-
-def _events(own: str, version: NewVersion) -> list[Row]:
-    return [
-        {
-            "event": {
-                "id": f"{own}-a{at}",
-                "position": at,
-                "start": event.start,
-                "end": event.end,
-                "sentence": event.sentence,
-                "predicate": event.predicate,
-                "confidence": event.confidence,
-            },
-            "subject": f"{own}-e{event.subject}",
-            "object": None if event.object is None else f"{own}-e{event.object}",
-            "frames": [f"{own}-f{frame}" for frame in event.frames],
-            "next": f"{own}-a{at + 1}",
-            "continues": None if event.continues is None else f"{own}-a{event.continues}",
-        }
-        for at, event in enumerate(version.events)
-    ]
-
-
-def _search_keys(own: str, version: NewVersion) -> list[Row]:
-    keys = []
+def _frames(own: str, version: NewVersion) -> _Rows:
     for at, frame in enumerate(version.frames):
-        plain: Row = {
-            "version": own,
-            "caption": frame.caption,
-            "facts": ". ".join(facts(frame.graph)),
-        }
-        vectors = {}
+        name = f"{own}-f{at}"
+        yield _node("Version HAS_FRAME Frame", own, frame, id=name, position=at)
+        for place, mention in enumerate(frame.graph.mentions):
+            yield _node("Frame SHOWS Mention", name, mention, id=f"{name}-m{place}", position=place)
+        for r in frame.graph.relations:
+            yield _edge("Mention RELATES Mention", f"{name}-m{r.subject}", f"{name}-m{r.object}", r)
+
+
+def _search_keys(own: str, version: NewVersion) -> _Rows:
+    for at, frame in enumerate(version.frames):
+        key: Row = {"version": own, "facts": ". ".join(facts(frame.graph))}
         if frame.caption in version.meanings:
-            plain["encoder"] = version.settings["encoder"]
-            vectors["meaning"] = fitted("meaning", version.meanings[frame.caption])
+            key["encoder"] = version.settings["encoder"]
+            key["meaning"] = fitted("meaning", version.meanings[frame.caption])
         if version.pictures:
-            plain["image_encoder"] = version.settings["image_encoder"]
-            plain["ease"] = version.hubness[at]
-            vectors["picture"] = fitted("picture", version.pictures[at])
-        keys.append({"frame": f"{own}-f{at}", "plain": plain, "vectors": vectors})
-    return keys
+            key["image_encoder"] = version.settings["image_encoder"]
+            key["picture"] = fitted("picture", version.pictures[at])
+            key["ease"] = version.hubness[at]
+        yield _node("Frame FOUND_BY SearchKey", f"{own}-f{at}", frame, **key)
+
+
+def _entities(own: str, version: NewVersion) -> _Rows:
+    merges = {merge.mention: merge for merge in version.graph.merges}
+    for at, entity in enumerate(version.graph.entities):
+        yield _node(
+            "Version HAS_ENTITY Entity",
+            own,
+            entity,
+            id=(name := f"{own}-e{at}"),
+            position=at,
+            merge_count=entity.merge_count,
+            first_seen=version.frames[entity.mentions[0].frame].time,
+            last_seen=version.frames[entity.mentions[-1].frame].time,
+        )
+        for key in entity.mentions:
+            merge, mention = merges.get(key), _mention_id(own, key)
+            joined = merge and _mention_id(own, merge.joined)
+            yield _edge("Entity MERGED_FROM Mention", name, mention, merge, joined=joined)
+    for r in version.graph.relations:
+        yield _edge("Entity RELATES Entity", f"{own}-e{r.subject}", f"{own}-e{r.object}", r)
+
+
+def _events(own: str, version: NewVersion) -> _Rows:
+    for at, event in enumerate(version.events):
+        name = f"{own}-a{at}"
+        yield _node("Version HAS_EVENT Event", own, event, id=name, position=at)
+        yield _edge("Event SUBJECT Entity", name, f"{own}-e{event.subject}")
+        if event.object is not None:
+            yield _edge("Event OBJECT Entity", name, f"{own}-e{event.object}")
+        yield from (_edge("Event SEEN_IN Frame", name, f"{own}-f{f}") for f in event.frames)
+        if at + 1 < len(version.events):
+            yield _edge("Event NEXT Event", name, f"{own}-a{at + 1}")
+        if event.continues is not None:
+            yield _edge("Event DEPENDS_ON Event", name, f"{own}-a{event.continues}")

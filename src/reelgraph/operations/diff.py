@@ -45,4 +45,10 @@ def _facts(version: Version, contents: Contents) -> dict[_Kind, dict[str, Any]]:
         relations[f"{names[r.subject]} {r.predicate} {names[r.object]}"].append(
             {"support": r.support}
         )
-    return {"setting": version.settings, "frame": frames, "entity": entities, "relation": relations}
+    settings = version.settings | {
+        f"{stage}.{key}": value
+        for stage, entry in version.stages.items()
+        for key, value in entry.items()
+        if key not in version.settings
+    }
+    return {"setting": settings, "frame": frames, "entity": entities, "relation": relations}

@@ -1,8 +1,8 @@
 """Captions and thumbnails for the chosen frames of a video file."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,9 +34,14 @@ class Sampled:
     file: VideoFile
     frames: Sequence[Frame]
     journal: Journal
+    stored: Mapping[float, str] = field(default_factory=dict)
+    """The captions that other versions have from the same captioner, by time."""
+
+    def captions(self) -> dict[float, str]:
+        return {**self.stored, **self.journal.read()}
 
     def requests(self) -> Iterator[Request]:
-        known = self.journal.read()
+        known = self.captions()
         if times := [frame.time for frame in self.frames if frame.time not in known]:
             for time, (_, picture) in zip(
                 times, self.file.pictures(times, CAPTIONER_SIDE), strict=True
@@ -55,7 +60,7 @@ def caption_frames(
     """Only one batch of pictures is in memory at a time. Other videos' may `fill` the last."""
     video, frames = sampled.file, sampled.frames
     label = f"Captioning {video.path.name}"
-    captions = sampled.journal.read()
+    captions = sampled.captions()
     left = sum(frame.time not in captions for frame in frames)
     pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
     shown, done = [], 0

@@ -18,8 +18,8 @@ from typing import IO, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from reelgraph.errors import InputError, one_line
-from reelgraph.graphstore.migrations import MIGRATIONS
-from reelgraph.operations.backup.records import THUMBNAIL, VIDEO_ID
+from reelgraph.graphstore.migrations import current_format
+from reelgraph.graphstore.values import THUMBNAIL, VIDEO_ID
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -29,17 +29,21 @@ _MEMBER = re.compile(
 )
 _MAX_JSON_BYTES = 500_000_000
 _CHUNK_BYTES = 1 << 20
+_UNKNOWN = "this release does not know that field, and would lose it. Upgrade Reelgraph"
 
 
-class _Manifest(BaseModel):
+class _Format(BaseModel):
     format: int
+
+
+class _Manifest(_Format, extra="forbid"):
     members: dict[str, str] = {}
 
 
 class Writer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self.manifest = _Manifest(format=len(MIGRATIONS))
+        self.manifest = _Manifest(format=current_format())
 
     def add_record(self, name: str, record: BaseModel) -> None:
         content = record.model_dump_json(exclude_none=True).encode()
@@ -85,9 +89,10 @@ class Reader:
         if sum(member.file_size for member in members) > path.stat().st_size:
             raise self.refusal("its members claim more bytes than it has")
         self._sums: dict[str, str] = {}
+        self.format = self.record(_MANIFEST, _Format).format
+        if not 1 <= self.format <= current_format():
+            raise self.refusal(f"its format, {self.format}, needs a newer release of Reelgraph")
         manifest = self.record(_MANIFEST, _Manifest)
-        if not 1 <= manifest.format <= len(MIGRATIONS):
-            raise self.refusal(f"its format, {manifest.format}, needs a newer release of Reelgraph")
         if sorted(archive.namelist()) != sorted([_MANIFEST, *manifest.members]):
             raise self.refusal("it does not hold the members that its manifest lists")
         self._sums = manifest.members
@@ -104,12 +109,18 @@ class Reader:
         if self._archive.getinfo(name).file_size > _MAX_JSON_BYTES:
             raise self.refusal(f"{name} is over {_MAX_JSON_BYTES // 10**6} MB")
         self.read(name, content := io.BytesIO())
-        try:
+        with self.validating(name):
             return kind.model_validate_json(content.getvalue())
+
+    @contextmanager
+    def validating(self, name: str) -> Iterator[None]:
+        try:
+            yield
         except ValidationError as error:
             fault = error.errors(include_input=False)[0]
             place = " ".join([name, *map(str, fault["loc"])])[:200]
-            raise self.refusal(f"{place}: {fault['msg']}") from None
+            cause = _UNKNOWN if fault["type"] == "extra_forbidden" else fault["msg"]
+            raise self.refusal(f"{place}: {cause}") from None
 
     def read(self, name: str, target: IO[bytes] | None = None) -> str:
         """Check a member, copying it if there is a target, and return its sum."""

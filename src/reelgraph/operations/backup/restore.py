@@ -10,7 +10,8 @@ from reelgraph.graphstore import transfer, writes
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.operations.backup.archive import Reader, reading
-from reelgraph.operations.backup.records import VersionRecord, VideoRecord
+from reelgraph.operations.backup.format_1 import Format1Version
+from reelgraph.operations.backup.records import VideoRecord, version_record
 from reelgraph.results import Progress
 from reelgraph.settings import Settings
 
@@ -79,9 +80,14 @@ def checked(reader: Reader, settings: Settings, progress: Progress) -> list[_Sav
 
 def _rows(reader: Reader, video: str, version: Row) -> Row:
     name = f"{video}/v{version['number']}.json"
-    if (record := reader.record(name, VersionRecord)).id != version["id"]:
+    if reader.format == 1:
+        with reader.validating(name):
+            record = version_record().model_validate(reader.record(name, Format1Version).upgraded())
+    else:
+        record = reader.record(name, version_record())
+    if record.id != version["id"]:
         raise reader.refusal(f"{name} is another version's")
-    return record.model_dump(exclude_none=True)
+    return record.model_dump(exclude={"id"}, exclude_none=True)
 
 
 def _differs(stored: Row | None, saved: _Saved) -> bool:

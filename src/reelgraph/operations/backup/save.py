@@ -13,7 +13,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.identity import holds_video, storable
 from reelgraph.operations.backup.archive import Writer, writing
-from reelgraph.operations.backup.records import VersionRecord, VideoRecord
+from reelgraph.operations.backup.records import VideoRecord, version_record
 from reelgraph.results import Progress
 from reelgraph.settings import Settings
 
@@ -50,7 +50,9 @@ def _add(
     record = VideoRecord.model_validate(row)
     writer.add_record(f"{video.video}/video.json", record)
     for version in record.versions:
-        rows = VersionRecord.model_validate(transfer.read_version(database, version.id))
+        rows = version_record().model_validate(
+            {"id": version.id, **transfer.read_version(database, version.id)}
+        )
         writer.add_record(f"{video.video}/v{version.number}.json", rows)
 
     names = sorted(reads.thumbnails(database, video.video))

@@ -24,7 +24,7 @@ def current_version(
         known_id = stored.video
     if stored:
         current = lookup.find_version(database, stored, None)
-        if recipe.satisfies(current.settings, ingestion.settings) or not (path or insist):
+        if recipe.satisfies(current, ingestion.settings) or not (path or insist):
             return stored, current
         path = path or ingestion.file_of(stored)
     if path is None:

@@ -3,45 +3,37 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.graphstore import reads, search_keys, writes
+from reelgraph.graphstore import reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.backlog import Backlog
 from reelgraph.ingest.captions.caption_file import CaptionedVideo
 from reelgraph.ingest.captions.journal import Journal
-from reelgraph.ingest.captions.parser import is_foreign, parse_ahead, parse_captions
+from reelgraph.ingest.captions.parser import parse_ahead
 from reelgraph.ingest.identity import content_id, holds_video, name_id, storable
 from reelgraph.models.backend import batch_size
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe as recipes
+from reelgraph.operations.ingest.observed import Observed
+from reelgraph.operations.ingest.recipe import Recipe
+from reelgraph.operations.ingest.reuse import Reuse
 from reelgraph.results import Progress
-from reelgraph.scene.graph import Frame
-from reelgraph.settings import NO_MODEL, Settings
+from reelgraph.settings import Settings
 
 if TYPE_CHECKING:
     from reelgraph.ingest.captions.frames import Sampled
-    from reelgraph.scene.embedding import Vectors
 
 log = logging.getLogger(__name__)
 
 _LATE_CAPTION_SECONDS = 1
-
-
-@dataclass(frozen=True)
-class _Captioned:
-    """A video's frames with their captions, from whichever source."""
-
-    video: writes.NewVideo
-    frames: Sequence[Frame]
-    partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,10 +58,10 @@ class Ingestion:
         ahead = later.next()
         video = known_id or content_id(path)  # it may have changed since it was sampled ahead
 
-        def caption(folder: Path) -> _Captioned:
+        def caption(folder: Path, reuse: Reuse) -> Observed:
             from reelgraph.ingest.captions.frames import caption_frames
 
-            sampled = ahead if ahead and ahead.video == video else self._sampled(video, path)
+            sampled = ahead if ahead and ahead.video == video else self._sampled(video, path, reuse)
             frames = caption_frames(
                 sampled,
                 lambda: self.models.captioner,
@@ -82,10 +74,10 @@ class Ingestion:
             parse_ahead(captions, self.models.parser, self.progress)
             file = sampled.file
             new = _filed(video, path, file.duration, file.width, file.height)
-            return _Captioned(new, frames, file.partial)
+            return Observed(new, frames, file.partial)
 
         self.follow(video, path)
-        outcome = self._version(video, recipes.for_file(self.settings), caption)
+        outcome = self._version(video, partial(Recipe.for_file, self.settings), caption)
         self._journal(video).remove()
         return outcome
 
@@ -107,13 +99,13 @@ class Ingestion:
         stored = None if path else lookup.exact_video(self.database, rows.reference)
         video = content_id(path) if path else stored.video if stored else name_id(rows.reference)
 
-        def gather(folder: Path) -> _Captioned:
+        def gather(folder: Path, _: Reuse) -> Observed:
             ahead = [caption for each in group if not each.error for _, caption in each.captions]
             parse_ahead(ahead, self.models.parser, self.progress)
             source = self.file_of(stored) if stored else path
             if source is None:
                 duration = stored.duration if stored and stored.path else rows.last_time()
-                return _Captioned(
+                return Observed(
                     writes.NewVideo(video, rows.reference, duration), rows.frames(duration)
                 )
             from reelgraph.ingest.captions.frames import illustrate
@@ -129,15 +121,19 @@ class Ingestion:
             frames = in_shots(file, rows.frames(file.duration), self.progress)
             frames = illustrate(file, frames, folder)
             new = _filed(video, source, file.duration, file.width, file.height)
-            return _Captioned(new, frames, file.partial)
+            return Observed(new, frames, file.partial)
 
-        return self._version(video, recipes.for_import(rows.digest(), self.settings), gather)
+        return self._version(
+            video, partial(Recipe.for_import, rows.digest(), self.settings), gather
+        )
 
     def from_version(self, video: results.Video, version: results.Version) -> results.Ingested:
-        def gone(_: Path) -> _Captioned:
+        def gone(*_: object) -> Observed:
             raise InputError(f"{video.name} has just been removed by another command.")
 
-        return self._version(video.video, recipes.remerged(version.settings, self.settings), gone)
+        return self._version(
+            video.video, partial(Recipe.stored(version).remerged, self.settings), gone
+        )
 
     def follow(self, video: str, path: Path) -> results.Video | None:
         """The stored video, with its new place recorded if it has moved. A copy changes nothing."""
@@ -158,36 +154,43 @@ class Ingestion:
     def _journal(self, video: str) -> Journal:
         return Journal(self.settings.unfinished, video, recipes.for_picture(self.settings))
 
-    def _sampled(self, video: str, path: Path) -> "Sampled":
+    def _sampled(self, video: str, path: Path, reuse: Reuse) -> "Sampled":
         from reelgraph.ingest.captions.frames import Sampled
         from reelgraph.ingest.video.file import VideoFile
         from reelgraph.ingest.video.sampling import sample
 
         file, journal = VideoFile(path), self._journal(video)
-        frames = sample(file, self.settings, self.progress)
+        if same_frames := reuse.version_with(*recipes.FRAMES):
+            frames = reads.frames(self.database, same_frames.id)
+            file.partial |= same_frames.partial
+        else:
+            frames = sample(file, self.settings, self.progress)
         if done := len(journal.read().keys() & {frame.time for frame in frames}):
             log.info("%s: going on after %d captioned frame(s).", path.name, done)
-        return Sampled(video, file, frames, journal)
+        return Sampled(video, file, frames, journal, reuse.captions())
 
     def _sampled_ahead(self, path: Path) -> "Sampled | None":
-        video, recipe = content_id(path), recipes.for_file(self.settings)
-        stored = reads.versions(self.database, video)
-        captioned = any(recipes.same_captions(version.settings, recipe) for version in stored)
-        return None if captioned else self._sampled(video, path)
+        reuse = Reuse(self.database, video := content_id(path), Recipe.for_file(self.settings))
+        captioned = reuse.version_with(*recipes.FRAMES, "captions")
+        return None if captioned else self._sampled(video, path, reuse)
 
     def _version(
-        self, video: str, recipe: recipes.Recipe, captioned: Callable[[Path], _Captioned]
+        self, video: str, recipe: Callable[[], Recipe], observe: Callable[[Path, Reuse], Observed]
     ) -> results.Ingested:
         """Make the version with this recipe current, building only what no stored version has."""
         with self.thumbnails.changing(video) as folder:
-            versions = reads.versions(self.database, video)
-            same = next((version for version in versions if version.settings == recipe), None)
-            if same:
+            reuse = Reuse(self.database, video, recipe())
+            if same := reuse.same():
                 number, new = same.version, False
                 if not same.current:
                     writes.use_version(self.database, video, number)
             else:
-                number, new = self._build(video, recipe, versions, lambda: captioned(folder))
+                from reelgraph.operations.ingest.building import Builder
+
+                builder = Builder(
+                    self.settings, self.database, self.models, self.progress, reuse, folder
+                )
+                number, new = builder.store(video, recipe, partial(observe, folder, reuse))
             stored = lookup.stored_video(self.database, video)
             version = lookup.find_version(self.database, stored, number)
         if version.partial:
@@ -206,63 +209,6 @@ class Ingestion:
             partial=version.partial,
             malformed=version.malformed,
         )
-
-    def _build(
-        self,
-        video: str,
-        recipe: recipes.Recipe,
-        versions: list[results.Version],
-        captioned: Callable[[], _Captioned],
-    ) -> tuple[int, bool]:
-        from reelgraph.operations.ingest.analysis import analyse
-
-        alike = [v for v in versions if recipes.same_captions(v.settings, recipe)]
-        parsed = [v for v in alike if v.settings["parser"] == recipe["parser"]]
-        if alike:
-            donor, stored = (parsed or alike)[0], lookup.stored_video(self.database, video)
-            new = writes.NewVideo(video, stored.name, stored.duration)
-            source = _Captioned(new, reads.frames(self.database, donor.id), donor.partial)
-        else:
-            source = captioned()
-
-        if parsed:
-            frames, malformed = source.frames, parsed[0].malformed
-        else:
-            captions = [frame.caption for frame in source.frames]
-            if foreign := sum(map(is_foreign, captions)):
-                log.warning(
-                    "%s: %d caption(s) are not in English. They are stored, but give no entities.",
-                    source.video.name,
-                    foreign,
-                )
-            parses = parse_captions(captions, self.models.parser, self.progress)
-            frames = [replace(f, graph=p.graph) for f, p in zip(source.frames, parses, strict=True)]
-            malformed = sum(parse.malformed for parse in parses)
-
-        pictures = self._pictures(video, frames, alike)
-        version = analyse(frames, pictures, self.settings, self.models)
-        version = replace(version, settings=recipe, partial=source.partial, malformed=malformed)
-        self.progress("Storing", 0, 1)  # the last point at which a caller can call it off
-        stored_as = writes.store_version(self.database, source.video, version)
-        self.progress("Storing", 1, 1)
-        return stored_as
-
-    def _pictures(
-        self, video: str, frames: Sequence[Frame], alike: list[results.Version]
-    ) -> "Vectors | None":
-        """The frames' vectors, from a version that has the same frames if there is one."""
-        import numpy as np
-
-        from reelgraph.ingest.pictures import picture_vectors
-
-        name = self.settings.image_encoder
-        if name == NO_MODEL or not all(frame.thumbnail for frame in frames):
-            return None
-        for version in alike:
-            if version.settings["image_encoder"] == name:
-                return np.array(search_keys.pictures(self.database, version.id))
-        folder = self.thumbnails.folder(video)
-        return picture_vectors(frames, folder, self.models.image_encoder, self.progress)
 
 
 def _filed(video: str, path: Path, duration: float, width: int, height: int) -> writes.NewVideo:

@@ -1,26 +1,90 @@
-"""A version's recipe: the settings that shaped it, stored as `Version.settings`.
+"""A version's recipe: what shaped it, stage by stage.
 
-Two versions of a video never have the same recipe, which is how a repeat is known `unchanged`.
+A stage is a step of ingestion. Its entry has the settings that it read, the revision of its model
+and the version of its rules. Where a stored version has the same entries for a stage and for those
+before it, the stage need not run again. Where it has them all, a repeat is `unchanged`.
 """
 
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
 
 from reelgraph.models.hub import identity
+from reelgraph.models.revision import revision
+from reelgraph.results import Version
 from reelgraph.settings import SAMPLING, Settings, without_secrets
 
-Recipe = dict[str, Any]
-
-_GRAPH_KEYS = ("parser", "encoder", "image_encoder", "threshold")
+Entry = dict[str, Any]
 
 
-def for_file(settings: Settings) -> Recipe:
-    sampling = {key: getattr(settings, key) for key in SAMPLING}
-    parser = {"parser": identity("parser", settings)}
-    return sampling | for_picture(settings) | parser | _merging(settings)
+@dataclass(frozen=True)
+class Stage:
+    settings: tuple[str, ...]
+    model: str | None = None
+    """The role of the model that it runs."""
+    rules: int = 1
+    """Raise this when the code gives another result from the same settings and model."""
 
 
-def for_picture(settings: Settings) -> Recipe:
-    """All that one frame's caption depends on."""
+STAGES = {
+    "sampling": Stage((*SAMPLING, "imported")),
+    "captions": Stage(("captioner", "captioner_url", "prompt", "imported"), "captioner"),
+    "parsing": Stage(("parser",), "parser", rules=2),
+    "pictures": Stage(("image_encoder",), "image_encoder"),
+    "merging": Stage(("encoder", "threshold"), "encoder", rules=2),
+    "sentences": Stage(("decoder",), "decoder", rules=2),
+}
+FRAMES = ("sampling",)
+"""The stages that decide which frames a version has."""
+FRAME_GRAPHS = (*FRAMES, "captions", "parsing")
+_AFTER_FRAME_GRAPHS = [stage for stage in STAGES if stage not in FRAME_GRAPHS]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    settings: dict[str, Any]
+    """The settings of all stages side by side, as `Version.settings` has them."""
+    stages: dict[str, Entry]
+
+    @classmethod
+    def for_file(cls, settings: Settings) -> Self:
+        return cls._of(_file_settings(settings), STAGES, settings)
+
+    @classmethod
+    def for_import(cls, digest: str, settings: Settings) -> Self:
+        given = {"imported": digest, "parser": identity("parser", settings)}
+        return cls._of(given | _merging(settings), STAGES, settings)
+
+    @classmethod
+    def stored(cls, version: Version) -> Self:
+        """Format 1 recorded only settings. Its rules are the first, and its revisions unknown."""
+        first = {
+            name: _entry(stage, version.settings) | {"rules": 1} for name, stage in STAGES.items()
+        }
+        return cls(version.settings, first | version.stages)
+
+    def remerged(self, settings: Settings) -> "Recipe":
+        """The same frame graphs, consolidated as the settings now say."""
+        later = self._of(_merging(settings), _AFTER_FRAME_GRAPHS, settings)
+        return Recipe(self.settings | later.settings, self.stages | later.stages)
+
+    def agrees(self, other: "Recipe", stages: Iterable[str] = STAGES) -> bool:
+        return all(_same(self.stages[stage], other.stages[stage]) for stage in stages)
+
+    @classmethod
+    def _of(cls, given: dict[str, Any], stages: Iterable[str], settings: Settings) -> Self:
+        values = given | {"decoder": identity("decoder", settings)}
+        entries = {name: _entry(STAGES[name], values) for name in stages}
+        for name, entry in entries.items():
+            role = STAGES[name].model
+            local = role in entry and "captioner_url" not in entry
+            if role and local and (found := revision(role, settings)):
+                entry["revision"] = found
+        return cls(given, entries)
+
+
+def for_picture(settings: Settings) -> dict[str, Any]:
+    """The settings that one frame's caption depends on."""
     return {
         "captioner": settings.captioner,
         "captioner_url": settings.captioner_url and without_secrets(settings.captioner_url),
@@ -28,25 +92,29 @@ def for_picture(settings: Settings) -> Recipe:
     }
 
 
-def for_import(digest: str, settings: Settings) -> Recipe:
-    return {"imported": digest, "parser": identity("parser", settings)} | _merging(settings)
+def satisfies(version: Version, settings: Settings) -> bool:
+    """Whether a version agrees with every setting that the user chose, defaults aside."""
+    wanted = _file_settings(settings)
+    chosen = settings.model_fields_set & {*wanted}
+    return all(version.settings.get(key) == wanted[key] for key in chosen)
 
 
-def remerged(recipe: Recipe, settings: Settings) -> Recipe:
-    """The same frame graphs, consolidated as the settings now say."""
-    return recipe | _merging(settings)
+def _entry(stage: Stage, values: dict[str, Any]) -> Entry:
+    given = {key: values[key] for key in stage.settings if values.get(key) is not None}
+    return given | {"rules": stage.rules}
 
 
-def same_captions(one: Recipe, other: Recipe) -> bool:
-    """Whether both have the same frames and captions, so that one's can serve the other."""
-    return all(one.get(key) == other.get(key) for key in {*one, *other} - {*_GRAPH_KEYS})
+def _same(one: Entry, other: Entry) -> bool:
+    """A revision that one side does not know is taken to be the other's."""
+    known = {"revision": one.get("revision") or other.get("revision")}
+    return known | one == known | other
 
 
-def satisfies(recipe: Recipe, settings: Settings) -> bool:
-    """Whether a recipe agrees with every setting that the user chose, defaults aside."""
-    wanted = for_file(settings)
-    return all(recipe.get(key) == wanted[key] for key in settings.model_fields_set & {*wanted})
+def _file_settings(settings: Settings) -> dict[str, Any]:
+    sampling = {key: getattr(settings, key) for key in SAMPLING}
+    parser = {"parser": identity("parser", settings)}
+    return sampling | for_picture(settings) | parser | _merging(settings)
 
 
-def _merging(settings: Settings) -> Recipe:
+def _merging(settings: Settings) -> dict[str, Any]:
     return {key: getattr(settings, key) for key in ("encoder", "image_encoder", "threshold")}

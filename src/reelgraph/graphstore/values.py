@@ -1,0 +1,94 @@
+"""The kinds of value that the graph's properties hold, with the limits that each keeps to."""
+
+import base64
+import json
+import math
+import re
+import struct
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+
+VIDEO_ID = "[0-9a-f]{16}"
+THUMBNAIL = r"[0-9]{9,12}\.jpg"
+_MOST_BRACKETS = 100
+
+
+def require(holds: object, rule: str) -> None:
+    if not holds:
+        raise ValueError(rule)
+
+
+@dataclass(frozen=True)
+class Vector:
+    """Marks a unit vector. Neo4j keeps it in float32, and JSON as those bytes in Base64."""
+
+    width: int
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        packed = core_schema.plain_serializer_function_ser_schema(
+            self._packed, when_used="json-unless-none"
+        )
+        return core_schema.no_info_plain_validator_function(self._unpacked, serialization=packed)
+
+    def _unpacked(self, given: Any) -> list[float] | None:
+        if given is None:
+            return None
+        if isinstance(given, str):
+            packed = base64.b64decode(given, validate=True)
+            given = list(struct.unpack_from(f"<{len(packed) // 4}f", packed))
+        floats = isinstance(given, list) and all(type(number) is float for number in given)
+        sound = floats and len(given) == self.width and 1e-6 < math.hypot(*given) < 2
+        require(sound, "a vector is malformed")
+        return list(given)
+
+    def _packed(self, vector: list[float]) -> str:
+        return base64.b64encode(struct.pack(f"<{self.width}f", *vector)).decode()
+
+
+def _instant(text: str) -> str:
+    require(re.fullmatch(r"[\d-]{10}T[\d:]{5,8}(\.\d{1,9})?Z", text), "a time must be in UTC")
+    datetime.fromisoformat(text)
+    return text
+
+
+def _path(text: str) -> str:
+    require("\0" not in text and ".." not in PurePosixPath(text).parts, "a path must be plain")
+    return text
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    found = json.loads(text) if text.count("{") + text.count("[") < _MOST_BRACKETS else None
+    require(isinstance(found, dict), "it must be the JSON text of an object")
+    return dict(found or {})
+
+
+def _settings(text: str) -> str:
+    given = _json_object(text)
+    kinds = {"parser": str, "encoder": str, "image_encoder": str, "threshold": int | float}
+    named = all(isinstance(given.get(key), kind) for key, kind in kinds.items())
+    require(named, "settings must name the models and the threshold")
+    return text
+
+
+def _stages(text: str) -> str:
+    stages = _json_object(text).values()
+    require(all(isinstance(stage, dict) for stage in stages), "each stage must be an object")
+    return text
+
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+Seconds = Count | Annotated[float, Field(ge=0, lt=2**31)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(gt=0, lt=2**31)]
+Name = Annotated[str, Field(max_length=1000, pattern=r"\S")]
+"""Short enough for an index."""
+Instant = Annotated[str, AfterValidator(_instant)]
+FilePath = Annotated[str, Field(max_length=4096), AfterValidator(_path)]
+SettingsText = Annotated[str, AfterValidator(_settings)]
+StagesText = Annotated[str, AfterValidator(_stages)]

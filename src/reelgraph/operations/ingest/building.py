@@ -1,0 +1,84 @@
+"""From observed frames to a stored version, by the stages that no stored version has done."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from reelgraph.graphstore import reads, search_keys, writes
+from reelgraph.graphstore.database import Database
+from reelgraph.ingest.captions.parser import is_foreign, parse_captions
+from reelgraph.ingest.pictures import picture_vectors
+from reelgraph.models.roles import Models
+from reelgraph.operations import lookup
+from reelgraph.operations.ingest.analysis import analyse
+from reelgraph.operations.ingest.observed import Observed
+from reelgraph.operations.ingest.recipe import FRAME_GRAPHS, FRAMES, Recipe
+from reelgraph.operations.ingest.reuse import Reuse
+from reelgraph.results import Progress, Version
+from reelgraph.scene.embedding import Vectors
+from reelgraph.scene.graph import Frame
+from reelgraph.settings import NO_MODEL, Settings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Builder:
+    settings: Settings
+    database: Database
+    models: Models
+    progress: Progress
+    reuse: Reuse
+    thumbnails: Path
+
+    def store(
+        self, video: str, recipe: Callable[[], Recipe], observe: Callable[[], Observed]
+    ) -> tuple[int, bool]:
+        """Returns the version's number, and whether it is new."""
+        if earlier := self.reuse.version_with(*FRAME_GRAPHS):
+            observed = self._stored(video, earlier)
+        else:
+            earlier = self.reuse.version_with(*FRAMES, "captions")
+            observed = self._parsed(self._stored(video, earlier) if earlier else observe())
+        pictures = self._pictures(observed.frames)
+        version = analyse(observed.frames, pictures, self.settings, self.models)
+        made = recipe()  # only now is every model here, to tell its revision
+        version = replace(
+            version,
+            settings=made.settings,
+            stages=made.stages | self.reuse.taken,
+            partial=observed.partial,
+            malformed=observed.malformed,
+        )
+        self.progress("Storing", 0, 1)  # the last point at which a caller can call it off
+        stored_as = writes.store_version(self.database, observed.video, version)
+        self.progress("Storing", 1, 1)
+        return stored_as
+
+    def _stored(self, video: str, version: Version) -> Observed:
+        stored = lookup.stored_video(self.database, video)
+        new = writes.NewVideo(video, stored.name, stored.duration)
+        frames = reads.frames(self.database, version.id)
+        return Observed(new, frames, version.partial, version.malformed)
+
+    def _parsed(self, observed: Observed) -> Observed:
+        captions = [frame.caption for frame in observed.frames]
+        if foreign := sum(map(is_foreign, captions)):
+            log.warning(
+                "%s: %d caption(s) are not in English. They are stored, but give no entities.",
+                observed.video.name,
+                foreign,
+            )
+        parses = parse_captions(captions, self.models.parser, self.progress)
+        frames = [replace(f, graph=p.graph) for f, p in zip(observed.frames, parses, strict=True)]
+        return replace(observed, frames=frames, malformed=sum(parse.malformed for parse in parses))
+
+    def _pictures(self, frames: Sequence[Frame]) -> Vectors | None:
+        if self.settings.image_encoder == NO_MODEL or not all(frame.thumbnail for frame in frames):
+            return None
+        if earlier := self.reuse.version_with(*FRAMES, "pictures"):
+            return np.array(search_keys.pictures(self.database, earlier.id))
+        return picture_vectors(frames, self.thumbnails, self.models.image_encoder, self.progress)

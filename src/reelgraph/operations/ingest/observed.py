@@ -1,0 +1,17 @@
+"""What each source of a version hands to the stages that all of them share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reelgraph.graphstore.writes import NewVideo
+from reelgraph.scene.graph import Frame
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A video's frames with their captions, from a file, an import or a stored version."""
+
+    video: NewVideo
+    frames: Sequence[Frame]
+    partial: bool = False
+    malformed: int = 0
