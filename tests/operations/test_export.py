@@ -1,5 +1,6 @@
 """Exports, read back by the libraries that players and graph tools use."""
 
+import html
 import io
 import json
 from dataclasses import replace
@@ -47,6 +48,29 @@ def test_markup_and_line_breaks_in_a_sentence_stay_text(library, import_captions
         assert (start, end, "<b>" in text, "-->" in text) == (3600, 3601, False, False)
     graph = networkx.parse_graphml(export.writer("graphml", False)(*given))
     assert graph.nodes[event.id]["label"].startswith("<b>A</b> & ")
+
+
+@pytest.mark.parametrize("format", ["vtt", "srt"])
+def test_cues_keep_their_words_and_times(format, library, import_captions, tmp_path):
+    """These are what a subtitle library would restyle, drop, merge or cut short."""
+    import_captions("v", "a dog")
+    (event,) = library.events("v")
+    wanted = [
+        (0, 9, r"C:\New\home\notes {in braces}"),
+        (1, 2, r"{\p1} is no drawing, nor {\an8} a place"),
+        (1, 2, "Tom &amp; <i>Jerry</i> --> home"),
+        (359_999, 360_000, "The end of the longest video."),
+        (360_000, 360_001, "A caption imported for its last moment."),
+    ]
+    events = [replace(event, start=start, end=end, sentence=text) for start, end, text in wanted]
+    written = export.writer(format, False)(library.show("v"), [], events)
+    shown = html.unescape if format == "vtt" else str
+    assert [
+        (start, end, shown(text).replace("\u2060", ""))
+        for start, end, text in cues(written, tmp_path / f"v.{format}")
+    ] == wanted
+    assert "<i>" not in written
+    assert "{\\an8}" not in written
 
 
 def test_graphml_and_json_hold_the_graph_and_its_evidence(library, import_captions):
