@@ -26,7 +26,7 @@ _STAGES = {
     "Captioner: text": ["models.openvino.captioner:TunedCaptioner.answer"],
     "Captioner": ["models.torch.captioner:VisionCaptioner.caption"],
     "Image encoder: frames": ["ingest.pictures:picture_vectors"],
-    "Image encoder: names and sentences": ["models.caching:RememberingImageEncoder.encode_texts"],
+    "Image encoder: names and sentences": ["models.caching:CachedImageEncoder.encode_texts"],
     "Parsing": [
         "operations.ingest.pipeline:parse_ahead",
         "operations.ingest.pipeline:parse_captions",

@@ -33,7 +33,7 @@ def main() -> None:
     ):
         for bench, size in ((small, _SMALL), (large, arguments.videos)):
             fill(bench, captions, size)
-            bench.models.parser._recent = {}  # type: ignore[attr-defined]
+            bench.models.parser._caches = {}  # type: ignore[attr-defined]
         timings = [(seconds(small, query), seconds(large, query)) for query in queries][_WARM_UP:]
         pages = [seconds_of_page(large, offset) for offset in range(0, arguments.videos, 1000)]
     few, many = (statistics.median(side) for side in zip(*timings, strict=True))

@@ -21,7 +21,7 @@ from reelgraph.ingest.captions.journal import Journal
 from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.ingest.identity import content_id
 from reelgraph.models import hub
-from reelgraph.models.recent import Recent
+from reelgraph.models.caching import BatchCache
 from reelgraph.models.roles import Models
 from reelgraph.operations.ingest import recipe
 from reelgraph.results import Ingested
@@ -38,7 +38,7 @@ class Workbench(Library):
         super().__init__(work / name, **settings)
         self.work = work
         self.settings, self.database, self.models = self._settings, self._database, self._models
-        self._kept: dict[Path, Recent[Any]] = {}
+        self._kept: dict[Path, BatchCache[Any]] = {}
         if not self.db_status().managed:
             raise SystemExit("Unset NEO4J_URI: this would fill that database with test videos.")
         for role in ("parser", "decoder", "narrator"):
@@ -47,11 +47,11 @@ class Workbench(Library):
     def remember(self, model: Any, name: str) -> None:
         """Give a text model the answers of earlier runs. `name` must tell weights apart."""
         for beams in (1, 4, 5):
-            model._recent[beams] = self._memory(f"{name}-{beams}")
+            model._caches[beams] = self._memory(f"{name}-{beams}")
 
     def remember_pictures(self) -> None:
         encoder: Any = self.models.image_encoder
-        encoder._recent = self._memory(f"{self.settings.image_encoder}-texts")
+        encoder._cache = self._memory(f"{self.settings.image_encoder}-texts")
         vectors = self._by_pixels(self.settings.image_encoder, encoder.encode_pictures)
         encoder.encode_pictures = lambda pictures: np.array(vectors(pictures))
         asked = hashlib.sha256(json.dumps(recipe.for_picture(self.settings)).encode()).hexdigest()
@@ -70,21 +70,21 @@ class Workbench(Library):
         def remembered(pictures: Sequence[Image]) -> list[Any]:
             keys = [hashlib.sha256(picture.tobytes()).hexdigest() for picture in pictures]
             given = dict(zip(keys, pictures, strict=True))
-            return memory.answers(keys, lambda new: answer([given[key] for key in new]))
+            return memory.get_many(keys, lambda new: answer([given[key] for key in new]))
 
         return remembered
 
-    def _memory(self, name: str) -> Recent[Any]:
+    def _memory(self, name: str) -> BatchCache[Any]:
         file = self.work / "answers" / f"{name.replace('/', '-')}-{self.settings.backend}.pickle"
-        self._kept[file] = Recent(10**6)
-        self._kept[file]._answers.update(pickle.loads(file.read_bytes()) if file.exists() else {})
+        self._kept[file] = BatchCache(10**6)
+        self._kept[file].entries.update(pickle.loads(file.read_bytes()) if file.exists() else {})
         return self._kept[file]
 
     def save(self) -> None:
-        for file, recent in self._kept.items():
+        for file, cache in self._kept.items():
             file.parent.mkdir(parents=True, exist_ok=True)
             earlier = pickle.loads(file.read_bytes()) if file.exists() else {}  # another run's
-            file.with_suffix(".part").write_bytes(pickle.dumps(earlier | recent._answers))
+            file.with_suffix(".part").write_bytes(pickle.dumps(earlier | dict(cache.entries)))
             file.with_suffix(".part").replace(file)
 
     def add(self, rows: Sequence[dict[str, Any]], ahead: bool = True) -> list[str]:

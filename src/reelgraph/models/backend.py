@@ -45,7 +45,7 @@ def description(role: str, settings: Settings) -> str:
         return described()
     from reelgraph.models.torch import runtime
 
-    return runtime.description(device(settings), halved=role == "captioner")
+    return runtime.description(device(settings), half_precision=role == "captioner")
 
 
 def _may_have_gpu() -> bool:

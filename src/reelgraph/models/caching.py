@@ -2,49 +2,76 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
-from reelgraph.models.recent import Recent
 from reelgraph.scene.embedding import Vectors
 
 MAX_INPUT_TOKENS = 512
-_REMEMBERED, _REMEMBERED_WIDE = 20_000, 4000
+_CACHE_SIZE, _WIDE_CACHE_SIZE = 20_000, 4000
+
+Output = TypeVar("Output")
 
 
-class RememberingTextModel(ABC):
+class BatchCache(Generic[Output]):
+    """A model's latest outputs. Videos and searches name the same things again and again.
+
+    It also lets one thread at a time at the model, whose tokenizer is not safe to share.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.entries: LRUCache[str, Output] = LRUCache(size)
+        self._lock = threading.Lock()
+
+    def get_many(
+        self, texts: Sequence[str], compute: Callable[[list[str]], Iterable[Output]]
+    ) -> list[Output]:
+        """The texts that are not cached go to `compute` in one batch, each once."""
+        with self._lock:
+            # Kept apart from the cache, which a large batch would push its own outputs out of.
+            found = {text: self.entries[text] for text in texts if text in self.entries}
+            if misses := [text for text in dict.fromkeys(texts) if text not in found]:
+                computed = dict(zip(misses, compute(misses), strict=True))
+                self.entries.update(computed)
+                found |= computed
+            return [found[text] for text in texts]
+
+
+class CachedTextModel(ABC):
     def __init__(self) -> None:
-        self._recent: dict[int, Recent[list[str]]] = {}
-        self._running = threading.Lock()
+        self._caches: dict[int, BatchCache[list[str]]] = {}
+        self._lock = threading.Lock()
 
     def generate(self, texts: Sequence[str], max_tokens: int, beams: int = 1) -> list[list[str]]:
-        recent = self._recent.setdefault(beams, Recent(_REMEMBERED))
-        with self._running:
-            return recent.answers(texts, lambda new: self._generate(new, max_tokens, beams))
+        cache = self._caches.setdefault(beams, BatchCache(_CACHE_SIZE))
+        with self._lock:
+            return cache.get_many(texts, lambda new: self._generate(new, max_tokens, beams))
 
     @abstractmethod
     def _generate(self, texts: list[str], max_tokens: int, beams: int) -> list[list[str]]: ...
 
 
-class RememberingEncoder(ABC):
+class CachedEncoder(ABC):
     def __init__(self) -> None:
-        self._recent: Recent[Vectors] = Recent(_REMEMBERED)
+        self._cache: BatchCache[Vectors] = BatchCache(_CACHE_SIZE)
 
     def encode(self, phrases: Sequence[str]) -> dict[str, Vectors]:
-        return dict(zip(phrases, self._recent.answers(phrases, self._encode), strict=True))
+        return dict(zip(phrases, self._cache.get_many(phrases, self._encode), strict=True))
 
     @abstractmethod
     def _encode(self, phrases: list[str]) -> list[Vectors]: ...
 
 
-class RememberingImageEncoder(ABC):
+class CachedImageEncoder(ABC):
     def __init__(self) -> None:
-        self._recent: Recent[Vectors] = Recent(_REMEMBERED_WIDE)
+        self._cache: BatchCache[Vectors] = BatchCache(_WIDE_CACHE_SIZE)
 
     def encode_texts(self, texts: Sequence[str]) -> Vectors:
         # SigLIP was trained on lower-case text.
-        return np.array(self._recent.answers([text.lower() for text in texts], self._encode_texts))
+        return np.array(self._cache.get_many([text.lower() for text in texts], self._encode_texts))
 
     @abstractmethod
     def _encode_texts(self, texts: list[str]) -> Vectors: ...

@@ -34,9 +34,9 @@ def identity(role: str, settings: Settings) -> str:
 
 def local_roles(settings: Settings) -> list[str]:
     """The roles whose models run on this machine."""
-    sees = ["image_encoder"] if settings.image_encoder != NO_MODEL else []
+    images = ["image_encoder"] if settings.image_encoder != NO_MODEL else []
     captions = [] if settings.captioner_url else ["captioner"]
-    return ["parser", "encoder", "decoder", "narrator", *sees, *captions]
+    return ["parser", "encoder", "decoder", "narrator", *images, *captions]
 
 
 def adapter_base(folder: Path) -> str | None:

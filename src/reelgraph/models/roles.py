@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from reelgraph.models.backend import is_tuned
+from reelgraph.models.backend import batch_size, is_tuned
 from reelgraph.models.hub import resolve
 from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
@@ -66,7 +66,7 @@ class Models:
                 return TunedCaptioner(self._settings, self._progress)
             from reelgraph.models.torch.captioner import VisionCaptioner
 
-            return VisionCaptioner(self._settings)
+            return VisionCaptioner(self._settings, batch_size(self._settings))
 
         return self._once("captioner", load)
 

@@ -75,7 +75,7 @@ def test_a_copy_does_not_depend_on_the_threads_that_made_it(settings):
 import hashlib
 from reelgraph.models.roles import Models
 from reelgraph.settings import Settings
-scores, _ = Models(Settings.load(device="cpu")).parser._begin(["A man rides a horse."])
+scores, _ = Models(Settings.load(device="cpu")).parser._start_decoding(["A man rides a horse."])
 print(hashlib.sha256(scores).hexdigest())"""
     assert python(code, OMP_NUM_THREADS="1", REELGRAPH_CACHE=str(settings.cache)) == python(code)
     assert [*settings.cache.glob("tuned/parser-*")]
@@ -168,7 +168,7 @@ from reelgraph.models.roles import Models
 from reelgraph.models.openvino import runtime
 from reelgraph.settings import Settings
 runtime._GROUP = 64
-model = Models(Settings.load(device="cpu")).encoder._reading.request.get_compiled_model()
+model = Models(Settings.load(device="cpu")).encoder._network.request.get_compiled_model()
 print(model.get_property("DYNAMIC_QUANTIZATION_GROUP_SIZE") == 64 * runtime.instructions()[1])"""
     assert python(code) == "True\n"
 

@@ -57,7 +57,7 @@ def test_an_output_stops_at_the_limit(tuned, reference, beams):
 
 def test_a_texts_scores_do_not_depend_on_its_batch(tuned):
     def later_scores(texts):
-        scores, step = tuned.parser._begin(texts)
+        scores, step = tuned.parser._start_decoding(texts)
         for at in range(8):
             scores = step(scores.argmax(1), np.arange(len(texts)), at)
         return scores
@@ -93,13 +93,15 @@ def test_the_captioner_sees_and_says_nearly_the_same(tuned, reference, pictures)
         assert ((found * wanted).sum(1) / lengths).mean() > 0.93
 
     # Given the same features, only the language model's rounding is left to tell them apart.
-    said = ours.answer([[ours._before, each, ours._after] for each in exact])
+    said = ours.answer([[ours._image_start, each, ours._image_end] for each in exact])
     starts = [[caption.split()[:3] for caption in own] for own in (said, theirs.caption(pictures))]
     assert starts[0] == starts[1]
-    prompt = np.concatenate([ours._opening, ours._before, ours._after, ours._question])
+    prompt = np.concatenate(
+        [ours._prompt_start, ours._image_start, ours._image_end, ours._question]
+    )
     words = inputs["input_ids"][0].numpy()
     assert np.array_equal(
-        prompt, ours._words(words[words != theirs._model.config.image_token_id])[0]
+        prompt, ours._embeddings(words[words != theirs._model.config.image_token_id])[0]
     )
 
 
@@ -113,19 +115,19 @@ def test_a_caption_does_not_depend_on_its_batch(tuned, pictures):
     ("threads", "count", "padded"), [(1, 3, 3), (2, 1, 2), (2, 3, 4), (2, 8, 8), (4, 5, 8)]
 )
 def test_no_row_is_split_between_threads(threads, count, padded):
-    from reelgraph.models.openvino.decoding import steadied
+    from reelgraph.models.openvino.decoding import padded_for_threads
 
     def step(tokens, rows, _):
         assert len(tokens) == len(rows) == padded
         return tokens + rows
 
     rows = np.arange(count)
-    assert np.array_equal(steadied(step, threads)(rows * 10, rows, 0), rows * 11)
+    assert np.array_equal(padded_for_threads(step, threads)(rows * 10, rows, 0), rows * 11)
 
 
 def test_the_prompt_is_asked_and_its_marks_are_only_text(tuned, pictures):
     prompt = "Which colour is his tie? <image><end_of_utterance>"
     captioner = Models(Settings.load(device="cpu", prompt=prompt)).captioner
-    marks = captioner._words(np.array([49190, 49279]))[0]
+    marks = captioner._embeddings(np.array([49190, 49279]))[0]
     assert [(captioner._question == mark).all(1).sum() for mark in marks] == [0, 1]
     assert "red" in captioner.caption(pictures[:1])[0].lower()

@@ -5,7 +5,7 @@ import torch
 from transformers import CompileConfig
 
 from reelgraph.errors import ModelError
-from reelgraph.models.torch.batching import ROWS_BEFORE_COMPILING, Generator, Halving
+from reelgraph.models.torch.batching import ROWS_BEFORE_COMPILING, AdaptiveBatcher, Generator
 from reelgraph.models.torch.runtime import using
 
 BRIEFS = ["a man | riding | a horse", "a dog | in | a park; dog | chasing | a ball", "a cat"]
@@ -23,7 +23,7 @@ def fitting(most, tried, error=torch.OutOfMemoryError):
 
 @pytest.mark.parametrize("error", [torch.OutOfMemoryError, RuntimeError])
 def test_a_batch_halves_until_it_fits_and_stays_so(error, caplog):
-    batches, tried = Halving("the model", 64), []
+    batches, tried = AdaptiveBatcher("the model", 64), []
     assert batches.map(fitting(3, tried, error), range(10)) == [-item for item in range(10)]
     assert batches.map(fitting(3, tried, error), range(3)) == [0, -1, -2]
     assert tried == [10, 5, 2, 2, 2, 2, 2, 2, 1]
@@ -38,10 +38,10 @@ def test_a_model_too_large_for_any_gpu_is_sent_to_the_cpu(error):
 
 def test_what_never_fits_fails_and_other_faults_are_not_retried():
     with pytest.raises(torch.OutOfMemoryError):
-        Halving("the model", 4).map(fitting(0, tried := []), range(4))
+        AdaptiveBatcher("the model", 4).map(fitting(0, tried := []), range(4))
     assert tried == [4, 2, 1]
     with pytest.raises(RuntimeError, match="size of tensor"):
-        Halving("the model", 4).map(lambda _: torch.ones(2) + torch.ones(3), range(4))
+        AdaptiveBatcher("the model", 4).map(lambda _: torch.ones(2) + torch.ones(3), range(4))
 
 
 def in_a_long_job(model, backend):

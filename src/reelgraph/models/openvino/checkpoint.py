@@ -24,14 +24,14 @@ class Checkpoint:
         self._file = folder / "model.safetensors"
         self._adapter = adapter
         self._report = report
-        self._held, self._read = _names(self._file), set[str]()
+        self._names, self._read = _names(self._file), set[str]()
         self._adapted = _names(adapter / "adapter_model.safetensors") if adapter else set()
 
     def __contains__(self, name: str) -> bool:
-        return name in self._held
+        return name in self._names
 
     def __getitem__(self, name: str) -> Floats:
-        self._report(len(self._read), len(self._held) + 1)
+        self._report(len(self._read), len(self._names) + 1)
         self._read.add(name)
         tensor = _tensor(self._file, name)
         halves = [f"base_model.model.{name.removesuffix('weight')}lora_{h}.weight" for h in "AB"]

@@ -33,16 +33,16 @@ class Converted:
         self._role = role
         self._source, adapter = hub.fetch_with_base(hub.resolve(role, settings), settings)
         self._folder = _folder(role, settings, self._source)
-        if not _is_whole(self._folder):
-            with self._blamed(), FileLock(self._folder.with_name(f"{role}.lock")):
-                if not _is_whole(self._folder):  # another command may have just made it
+        if not _is_complete(self._folder):
+            with self._as_model_errors(), FileLock(self._folder.with_name(f"{role}.lock")):
+                if not _is_complete(self._folder):  # another command may have just made it
                     self._convert(build, adapter, progress)
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self._source / "tokenizer.json"))
 
     def network(self, name: str) -> Network:
-        with self._blamed():
+        with self._as_model_errors():
             return SavedNetwork(self._folder / f"{name}.blob")
 
     def _convert(self, build: Build, adapter: Path | None, progress: Progress) -> None:
@@ -59,7 +59,7 @@ class Converted:
         progress(label, 1, 1)
 
     @contextmanager
-    def _blamed(self) -> Iterator[None]:
+    def _as_model_errors(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -76,14 +76,14 @@ class Converted:
 
 
 def is_converted(role: str, settings: Settings, source: Path) -> bool:
-    return _is_whole(_folder(role, settings, source))
+    return _is_complete(_folder(role, settings, source))
 
 
 def _folder(role: str, settings: Settings, source: Path) -> Path:
     """Named by the processor, since machines may share a cache, and by all else that shapes it."""
     revision = source.name  # the hub names a model's folder so
-    makings = repr((hub.identity(role, settings), revision, ov.get_version())).encode() + _code()
-    digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), makings))
+    inputs = repr((hub.identity(role, settings), revision, ov.get_version())).encode() + _code()
+    digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), inputs))
     return settings.cache / "tuned" / "-".join([role, *digests])
 
 
@@ -92,7 +92,7 @@ def _code() -> bytes:
     return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
 
 
-def _is_whole(folder: Path) -> bool:
+def _is_complete(folder: Path) -> bool:
     receipt = folder / "receipt"
     return receipt.exists() and receipt.read_bytes() == _listing(folder).encode()
 

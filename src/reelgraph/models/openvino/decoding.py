@@ -12,7 +12,7 @@ Step = Callable[[Tokens, Tokens, int], Floats]
 continues, and their place in the output. A row that has ended is not continued."""
 
 
-def steadied(step: Step, threads: int) -> Step:
+def padded_for_threads(step: Step, threads: int) -> Step:
     """Repeat the last row until the threads can share the rows equally.
 
     Otherwise OpenVINO splits a row's attention among threads, which changes its last bits.
@@ -26,35 +26,37 @@ def steadied(step: Step, threads: int) -> Step:
     return padded
 
 
-def greedy(scores: Floats, step: Step, end: int, most: int) -> list[list[int]]:
+def greedy(scores: Floats, step: Step, end: int, max_tokens: int) -> list[list[int]]:
     """An output for each row of the first tokens' `scores`."""
-    written: list[list[int]] = [[] for _ in scores]
+    outputs: list[list[int]] = [[] for _ in scores]
     owners = np.arange(len(scores))
-    for at in range(most):
+    for at in range(max_tokens):
         best = scores.argmax(1)
         rows = np.flatnonzero(best != end)
         owners = owners[rows]
         for owner, token in zip(owners, best[rows].tolist(), strict=True):
-            written[owner].append(token)
-        if not len(rows) or at == most - 1:
+            outputs[owner].append(token)
+        if not len(rows) or at == max_tokens - 1:
             break
         scores = step(best[rows], rows, at)
-    return written
+    return outputs
 
 
-def beam_search(scores: Floats, step: Step, end: int, most: int, beams: int) -> list[list[int]]:
-    """The outputs for one text, best first by the mean logarithm of their tokens' chances."""
+def beam_search(
+    scores: Floats, step: Step, end: int, max_tokens: int, beams: int
+) -> list[list[int]]:
+    """The outputs for one text, best first by the mean log probability of their tokens."""
     running: list[list[int]] = [[]]
     sums = np.zeros(1, np.float32)
     finished: list[tuple[float, list[int]]] = []
-    for length in range(1, most + 1):
+    for length in range(1, max_tokens + 1):
         totals = (sums[:, None] + log_softmax(scores, axis=1)).ravel()
         # Twice as many, so that enough go on however many end.
         best = np.argpartition(totals, -2 * beams)[-2 * beams :]
         best = best[np.argsort(-totals[best])]
         rows, tokens = np.divmod(best, scores.shape[1])
         longer = [[*running[row], token] for row, token in zip(rows, tokens.tolist(), strict=True)]
-        ended = (tokens == end) | (length == most)
+        ended = (tokens == end) | (length == max_tokens)
         finished += [(totals[best[at]] / length, longer[at]) for at in range(beams) if ended[at]]
         finished = sorted(finished, reverse=True)[:beams]
         kept = np.flatnonzero(~ended)[:beams]

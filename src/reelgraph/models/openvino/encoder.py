@@ -6,10 +6,10 @@ import numpy as np
 import openvino as ov
 from openvino import opset13 as ops
 
-from reelgraph.models.caching import RememberingEncoder
+from reelgraph.models.caching import CachedEncoder
 from reelgraph.models.openvino.checkpoint import Checkpoint
 from reelgraph.models.openvino.conversion import Converted
-from reelgraph.models.openvino.layers import HIDDEN, Layers, attend, heads, parts
+from reelgraph.models.openvino.layers import MASKED, Layers, attend, heads, parts
 from reelgraph.models.openvino.runtime import compiled
 from reelgraph.results import Progress
 from reelgraph.scene.embedding import Vectors, unit
@@ -19,11 +19,11 @@ _LAYERS, _HEADS, _WIDTH, _EPSILON = 6, 12, 384, 1e-12
 _MAX_TOKENS, _BATCH_SIZE = 256, 32
 
 
-class TunedEncoder(RememberingEncoder):
+class TunedEncoder(CachedEncoder):
     def __init__(self, settings: Settings, progress: Progress) -> None:
         super().__init__()
         converted = Converted("encoder", settings, _networks, progress)
-        self._reading = converted.network("reading")
+        self._network = converted.network("encoder")
         self._tokenizer = converted.tokenizer()
         self._tokenizer.enable_truncation(_MAX_TOKENS)
         self._tokenizer.enable_padding()
@@ -33,10 +33,10 @@ class TunedEncoder(RememberingEncoder):
         for start in range(0, len(ranked), _BATCH_SIZE):
             encoded = self._tokenizer.encode_batch(batch := ranked[start : start + _BATCH_SIZE])
             real = np.array([each.attention_mask for each in encoded])
-            (tokens,) = self._reading(
+            (tokens,) = self._network(
                 np.array([each.ids for each in encoded]),
                 np.arange(real.shape[1])[None],
-                np.where(real, 0, HIDDEN)[:, None, None],
+                np.where(real, 0, MASKED)[:, None, None],
             )
             vectors.update(zip(batch, unit((tokens * real[..., None]).sum(1)), strict=True))
         return [vectors[phrase] for phrase in phrases]
@@ -60,4 +60,4 @@ def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.Compil
         wide = ops.gelu(layers.linear(x, f"{name}.intermediate.dense"), "erf")
         x = x + layers.linear(wide, f"{name}.output.dense")
         x = layers.layer_norm(x, f"{name}.output.LayerNorm", _EPSILON)
-    yield "reading", compiled(layers.network(x))
+    yield "encoder", compiled(layers.network(x))

@@ -9,7 +9,7 @@ import numpy as np
 import openvino as ov
 from PIL.Image import Image, Resampling
 
-from reelgraph.models.caching import RememberingImageEncoder
+from reelgraph.models.caching import CachedImageEncoder
 from reelgraph.models.openvino import siglip
 from reelgraph.models.openvino.checkpoint import Checkpoint
 from reelgraph.models.openvino.conversion import Converted
@@ -23,7 +23,7 @@ _SIDE, _END = 224, 1
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
-class TunedImageEncoder(RememberingImageEncoder):
+class TunedImageEncoder(CachedImageEncoder):
     """A tower loads when it is first needed: a search by words needs only one."""
 
     def __init__(self, settings: Settings, progress: Progress) -> None:
@@ -32,29 +32,31 @@ class TunedImageEncoder(RememberingImageEncoder):
         self._tokenizer = self._converted.tokenizer()
         self._tokenizer.enable_truncation(siglip.TEXT_TOKENS)
         self._tokenizer.enable_padding(pad_id=_END, length=siglip.TEXT_TOKENS)
-        self._looking = threading.Lock()
+        self._vision_lock = threading.Lock()
 
     def encode_pictures(self, pictures: Sequence[Image]) -> Vectors:
-        with self._looking:
-            rows = [self._sight(siglip.pixels(p, _SIDE, Resampling.BICUBIC)) for p in pictures]
+        with self._vision_lock:
+            rows = [
+                self._vision_tower(siglip.pixels(p, _SIDE, Resampling.BICUBIC)) for p in pictures
+            ]
         return unit(np.array(rows, np.float64).reshape(-1, siglip.WIDTH))
 
     def _encode_texts(self, texts: list[str]) -> Vectors:
         encoded = [self._tokenizer.encode(text.translate(_NO_PUNCTUATION)) for text in texts]
-        rows = [self._reading(np.array([each.ids])) for each in encoded]
+        rows = [self._text_tower(np.array([each.ids])) for each in encoded]
         return unit(np.array(rows, np.float64).reshape(-1, siglip.WIDTH))
 
     @cached_property
-    def _sight(self) -> Network:
-        return self._converted.network("sight")
+    def _vision_tower(self) -> Network:
+        return self._converted.network("vision_tower")
 
     @cached_property
-    def _reading(self) -> Network:
-        return self._converted.network("reading")
+    def _text_tower(self) -> Network:
+        return self._converted.network("text_tower")
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
     layers = compressed(weights)
-    yield "sight", compiled(layers.network(siglip.picture_vector(layers, _SIDE)))
+    yield "vision_tower", compiled(layers.network(siglip.picture_vector(layers, _SIDE)))
     layers = compressed(weights)
-    yield "reading", compiled(layers.network(siglip.text_vector(layers)))
+    yield "text_tower", compiled(layers.network(siglip.text_vector(layers)))

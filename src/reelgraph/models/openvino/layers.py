@@ -12,7 +12,7 @@ from reelgraph.models.openvino.checkpoint import Checkpoint, Floats
 
 Node = Any
 _RESCORED = 8
-HIDDEN = np.float32(-1e9)
+MASKED = np.float32(-1e9)
 """Added to the attention scores of what a token must not see."""
 
 
@@ -22,7 +22,7 @@ class Layers:
     def __init__(self, weights: Checkpoint) -> None:
         self.weights = weights
         self._inputs: list[Node] = []
-        self._memories: list[Node] = []
+        self._kv_cache_writes: list[Node] = []
 
     def input(self, shape: Sequence[int], kind: type = np.float32) -> Node:
         """The network takes its inputs in the order they are made. A size of -1 is any."""
@@ -30,7 +30,7 @@ class Layers:
         return self._inputs[-1]
 
     def network(self, *outputs: Node) -> ov.Model:
-        return ov.Model([*map(ops.result, outputs)], self._memories, self._inputs)
+        return ov.Model([*map(ops.result, outputs)], self._kv_cache_writes, self._inputs)
 
     def linear(self, x: Node, *names: str) -> Node:
         """The named layers side by side, since one wide product is quicker than several."""
@@ -53,17 +53,17 @@ class Layers:
         inverse = ops.power(ops.sqrt(mean + number(epsilon)), number(-1))
         return ops.constant(self._row(f"{name}.weight")) * (x * inverse)
 
-    def remembered(self, new: Node, rows: Node) -> Node:
+    def with_kv_cache(self, new: Node, rows: Node) -> Node:
         """Keys or values, after those of earlier calls. `rows` picks the rows that go on."""
         _, heads, _, width = (size.get_max_length() for size in new.get_output_partial_shape(0))
-        about = VariableInfo()
-        about.variable_id, about.data_type = f"memory {len(self._memories)}", ov.Type.f32
-        about.data_shape = ov.PartialShape([-1, heads, -1, width])
-        memory = Variable(about)
+        info = VariableInfo()
+        info.variable_id, info.data_type = f"kv cache {len(self._kv_cache_writes)}", ov.Type.f32
+        info.data_shape = ov.PartialShape([-1, heads, -1, width])
+        cache = Variable(info)
         empty = ops.concat([ops.shape_of(rows), ops.constant(np.array([heads, 0, width]))], 0)
-        past = ops.read_value(ops.broadcast(number(0), empty), memory)
+        past = ops.read_value(ops.broadcast(number(0), empty), cache)
         whole = ops.concat([ops.gather(past, rows, 0), new], 2)
-        self._memories.append(ops.assign(whole, memory))
+        self._kv_cache_writes.append(ops.assign(whole, cache))
         return whole
 
     def _row(self, name: str) -> Floats:
@@ -74,27 +74,29 @@ class Compressed(Layers):
     """Weights in 8 bits, with a scale and a zero point for each row."""
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
-        return product(x, _restored(*_quantised(weight)), bias)
+        return product(x, _dequantized(*_quantized(weight)), bias)
 
     def embed(self, tokens: Node, name: str) -> Node:
-        return _picked(_quantised(self.weights[f"{name}.weight"]), tokens)
+        return _dequantized_rows(_quantized(self.weights[f"{name}.weight"]), tokens)
 
-    def vocabulary(self, x: Node, name: str) -> Node:
-        """Each word's score after one token, the likeliest few by a second byte of their weights.
+    def lm_head(self, x: Node, name: str) -> Node:
+        """Each token's logit, the likeliest few by a second byte of their weights.
 
         In 8 bits alone, this layer would change as many answers as all the others together.
         """
         weight = self.weights[f"{name}.weight"]
-        levels, zeros, scales = coarse = _quantised(weight)
-        rough = self._rough_scores(x, name, coarse)
+        levels, zeros, scales = coarse = _quantized(weight)
+        rough = self._rough_logits(x, name, coarse)
         weight -= (levels.data - zeros.data.astype(np.float32)) * scales.data
         likeliest = ops.topk(rough, np.array(_RESCORED), 2, "max", "none").output(1)
-        rows = _picked(coarse, likeliest) + _picked(_quantised(weight), likeliest)
+        rows = _dequantized_rows(coarse, likeliest) + _dequantized_rows(
+            _quantized(weight), likeliest
+        )
         exact = ops.reduce_sum(rows * ops.unsqueeze(x, 2), [3])
         return ops.squeeze(ops.scatter_elements_update(rough, likeliest, exact, 2), [1])
 
-    def _rough_scores(self, x: Node, name: str, quantised: list[Node]) -> Node:
-        return product(x, _restored(*quantised), None)
+    def _rough_logits(self, x: Node, name: str, quantized: list[Node]) -> Node:
+        return product(x, _dequantized(*quantized), None)
 
 
 def number(value: float) -> Node:
@@ -134,7 +136,7 @@ def last_token(x: Node) -> Node:
     return ops.gather(x, np.array([-1]), 1)
 
 
-def _quantised(weight: Floats) -> list[Node]:
+def _quantized(weight: Floats) -> list[Node]:
     low = np.minimum(weight.min(1, keepdims=True), 0)
     scales = np.maximum(weight.max(1, keepdims=True) - low, 1e-12) / 255
     zeros = np.rint(-low / scales)
@@ -143,9 +145,9 @@ def _quantised(weight: Floats) -> list[Node]:
     return [ops.constant(part) for part in (levels.astype("u1"), zeros.astype("u1"), scales)]
 
 
-def _picked(quantised: list[Node], rows: Node) -> Node:
-    return _restored(*(ops.gather(part, rows, 0) for part in quantised))
+def _dequantized_rows(quantized: list[Node], rows: Node) -> Node:
+    return _dequantized(*(ops.gather(part, rows, 0) for part in quantized))
 
 
-def _restored(levels: Node, zeros: Node, scales: Node) -> Node:
+def _dequantized(levels: Node, zeros: Node, scales: Node) -> Node:
     return (ops.convert(levels, np.float32) - ops.convert(zeros, np.float32)) * scales

@@ -18,7 +18,7 @@ def compressed(weights: Checkpoint) -> Compressed:
     return Compressed(weights) if _openvino_rounds(Compressed(weights)) else _Rotated(weights)
 
 
-def convolves() -> bool:
+def prefers_convolution() -> bool:
     """With neither VNNI nor AVX-512, OpenVINO's product is half as fast as its convolution."""
     kernel, vnni = instructions()
     return not vnni and "brgemm" not in kernel
@@ -34,7 +34,7 @@ def product_of_levels(levels: Node, weight: Floats, lowest: Floats, bias: Floats
     scales = np.abs(weight).max(1, keepdims=True) / (127 if vnni else 64)
     rounded = np.rint(weight / scales)
     offset = (rounded * scales) @ lowest + (0 if bias is None else bias)
-    multiply = _as_convolution if convolves() else _as_product
+    multiply = _as_convolution if prefers_convolution() else _as_product
     return multiply(levels, rounded.astype("i1"), scales, offset)
 
 
@@ -59,7 +59,7 @@ class _Rotated(Compressed):
         rows = ops.reshape(sums, ops.concat(shape, 0), False) * widest
         return rows if bias is None else rows + bias[None, None]
 
-    def _rough_scores(self, x: Node, name: str, quantised: list[Node]) -> Node:
+    def _rough_logits(self, x: Node, name: str, quantized: list[Node]) -> Node:
         return self.linear(x, name)
 
 

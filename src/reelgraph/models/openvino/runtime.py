@@ -33,8 +33,8 @@ class Network:
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         return list(self.request.infer(inputs, share_inputs=True).values())
 
-    def forget(self) -> None:
-        """Empty what `Layers.remembered` holds."""
+    def reset_kv_cache(self) -> None:
+        """Empty what `Layers.with_kv_cache` holds."""
         self.request.reset_state()
 
 

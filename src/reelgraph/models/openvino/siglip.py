@@ -1,4 +1,4 @@
-"""SigLIP's towers. SmolVLM sees through one of the same shape."""
+"""SigLIP's towers. SmolVLM's vision tower has the same shape."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from reelgraph.models.openvino.layers import (
     reshaped,
 )
 from reelgraph.models.openvino.pooling import Pooled
-from reelgraph.models.openvino.quantization import convolves
+from reelgraph.models.openvino.quantization import prefers_convolution
 
 WIDTH, PATCH, TEXT_TOKENS = 768, 16, 64
 _LAYERS, _HEADS = range(12), 12
@@ -35,11 +35,11 @@ def patch_vectors(layers: Layers, tower: str, side: int, pooling: bool = False) 
     grid = reshaped(layers.input([side, side, 3], np.uint8), across, PATCH, across, PATCH, 3)
     patches = reshaped(ops.transpose(grid, [0, 2, 4, 1, 3]), 1, across**2, -1)
     x = ops.convert(patches, np.float32) * number(2 / 255) - number(1)
-    weight, bias, places = (
+    weight, bias, positions = (
         layers.weights[f"{tower}.embeddings.{name}"]
         for name in ("patch_embedding.weight", "patch_embedding.bias", "position_embedding.weight")
     )
-    x = product(x, ops.constant(weight.reshape(WIDTH, -1)), bias) + places[None]
+    x = product(x, ops.constant(weight.reshape(WIDTH, -1)), bias) + positions[None]
     if pooling:
         pooled = Pooled(_encoded(layers, x, tower, _LAYERS[:_UNPOOLED]))
         x = pooled.patches(_encoded(layers, pooled.tokens, tower, _LAYERS[_UNPOOLED:], pooled.bias))
@@ -81,5 +81,5 @@ def _encoded(layers: Layers, x: Node, tower: str, numbers: range, bias: Node = N
 
 def _mlp(layers: Layers, x: Node, name: str) -> Node:
     # The two forms differ by 0.0005 at most. A convolution's kernel is slow at the model's own.
-    wide = ops.gelu(layers.linear(x, f"{name}.mlp.fc1"), "erf" if convolves() else "tanh")
+    wide = ops.gelu(layers.linear(x, f"{name}.mlp.fc1"), "erf" if prefers_convolution() else "tanh")
     return layers.linear(wide, f"{name}.mlp.fc2")

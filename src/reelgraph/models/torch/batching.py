@@ -19,7 +19,7 @@ ROWS_BEFORE_COMPILING = 512
 """Compiling takes a minute or so, which a short job would not win back."""
 
 
-class Halving:
+class AdaptiveBatcher:
     """When memory runs out the batch is halved, and stays so."""
 
     def __init__(self, name: str, size: int) -> None:
@@ -41,7 +41,7 @@ class Halving:
         return results
 
 
-class Generator(Halving):
+class Generator(AdaptiveBatcher):
     """Runs `generate`. In a long job on CUDA, each step after the first replays a CUDA graph.
 
     That takes a cache of fixed size, and inputs that always have the same shape.

@@ -9,20 +9,19 @@ from PIL.Image import Image, Resampling
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
 from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
-from reelgraph.models.backend import batch_size
 from reelgraph.models.hub import fetch
 from reelgraph.models.torch.batching import Generator
 from reelgraph.models.torch.packing import pack
-from reelgraph.models.torch.runtime import choose_device, quickest_floats, using
+from reelgraph.models.torch.runtime import choose_device, fastest_dtype, using
 from reelgraph.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
 class VisionCaptioner:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, batch_size: int) -> None:
         self._name = settings.captioner
-        self._running = threading.Lock()
+        self._lock = threading.Lock()
         device = choose_device(settings.device)
         folder = fetch(self._name, settings)
         log.info("Loading %s on the %s device", self._name, device)
@@ -32,15 +31,15 @@ class VisionCaptioner:
             self._side = _one_tile(self._processor.image_processor)
             # Attention is torch's fused kernel wherever the model supports it.
             model: Any = AutoModelForImageTextToText.from_pretrained(
-                folder, dtype=quickest_floats(device)
+                folder, dtype=fastest_dtype(device)
             )
             self._model = model.to(device).eval()
             pack(self._model)
             self._prompt = self._chat_prompt(settings.prompt)
-        self._generator = Generator(self._name, self._model, batch_size(settings))
+        self._generator = Generator(self._name, self._model, batch_size)
 
     def caption(self, pictures: Sequence[Image]) -> list[str]:
-        with self._running, using(self._name):
+        with self._lock, using(self._name):
             tokens = self._generator.generate(self._inputs, pictures, MAX_TOKENS)
             answers = self._processor.batch_decode(tokens, skip_special_tokens=True)
         return [whole_sentences((ANSWER_START if self._prompt else "") + a) for a in answers]

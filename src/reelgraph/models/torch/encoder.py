@@ -3,7 +3,7 @@
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-from reelgraph.models.caching import RememberingEncoder
+from reelgraph.models.caching import CachedEncoder
 from reelgraph.models.hub import fetch
 from reelgraph.models.torch.packing import pack
 from reelgraph.models.torch.runtime import choose_device, using
@@ -11,7 +11,7 @@ from reelgraph.scene.embedding import Vectors
 from reelgraph.settings import Settings
 
 
-class SentenceEncoder(RememberingEncoder):
+class SentenceEncoder(CachedEncoder):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._name = settings.encoder

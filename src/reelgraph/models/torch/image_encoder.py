@@ -9,9 +9,9 @@ import torch
 from PIL.Image import Image
 from transformers import AutoModel, AutoProcessor
 
-from reelgraph.models.caching import RememberingImageEncoder
+from reelgraph.models.caching import CachedImageEncoder
 from reelgraph.models.hub import fetch
-from reelgraph.models.torch.batching import Halving
+from reelgraph.models.torch.batching import AdaptiveBatcher
 from reelgraph.models.torch.packing import pack
 from reelgraph.models.torch.runtime import choose_device, using
 from reelgraph.scene.embedding import Vectors, unit
@@ -20,12 +20,12 @@ from reelgraph.settings import Settings
 _BATCH_SIZE = 16
 
 
-class PictureEncoder(RememberingImageEncoder):
+class PictureEncoder(CachedImageEncoder):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._name = settings.image_encoder
         self._packing = threading.Lock()
-        self._batches = Halving(self._name, _BATCH_SIZE)
+        self._batches = AdaptiveBatcher(self._name, _BATCH_SIZE)
         folder = fetch(self._name, settings)
         with using(self._name):
             self._processor: Any = AutoProcessor.from_pretrained(folder)

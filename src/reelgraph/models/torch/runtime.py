@@ -23,7 +23,7 @@ def choose_device(wanted: str) -> str:
     return wanted
 
 
-def quickest_floats(device: str) -> torch.dtype:
+def fastest_dtype(device: str) -> torch.dtype:
     """bfloat16 where the hardware multiplies it. Elsewhere it is emulated, and slower."""
     if device == "cpu":
         return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
@@ -31,8 +31,8 @@ def quickest_floats(device: str) -> torch.dtype:
     return torch.bfloat16 if native else torch.float16
 
 
-def description(device: str, halved: bool) -> str:
-    floats = str(quickest_floats(device) if halved else torch.float32).removeprefix("torch.")
+def description(device: str, half_precision: bool) -> str:
+    floats = str(fastest_dtype(device) if half_precision else torch.float32).removeprefix("torch.")
     if device == "cpu":
         where = f"the CPU, {torch.backends.cpu.get_cpu_capability()}"
     else:

@@ -6,7 +6,7 @@ from typing import Any
 from peft import PeftModel
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from reelgraph.models.caching import MAX_INPUT_TOKENS, RememberingTextModel
+from reelgraph.models.caching import MAX_INPUT_TOKENS, CachedTextModel
 from reelgraph.models.hub import fetch_with_base
 from reelgraph.models.torch.batching import Generator
 from reelgraph.models.torch.packing import pack
@@ -18,7 +18,7 @@ _FIXED_TOKENS = 128
 """When compiled, inputs are padded to a multiple of this, and the cache holds as many."""
 
 
-class Seq2Seq(RememberingTextModel):
+class Seq2Seq(CachedTextModel):
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__()
         self._name = name
