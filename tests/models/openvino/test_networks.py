@@ -1,10 +1,17 @@
 """Each tuned model gives what transformers gives, whatever else is in its batch."""
 
+from types import SimpleNamespace
+from unittest import mock
+
 import numpy as np
 import pytest
+from PIL.Image import Resampling
+from scipy.special import rel_entr, softmax
 
 from reelgraph.ingest.captions.parser import parser_input
+from reelgraph.models.answers import ANSWER_START
 from reelgraph.models.backend import is_tuned
+from reelgraph.models.hub import fetch
 from reelgraph.models.roles import Models
 from reelgraph.settings import Settings
 
@@ -82,27 +89,100 @@ def test_pictures_and_texts_get_nearly_the_same_vectors(tuned, reference, pictur
     assert tuned.image_encoder.encode_texts(AWKWARD).shape == (5, 768)
 
 
-def test_the_captioner_sees_and_says_nearly_the_same(tuned, reference, pictures):
-    ours, theirs = tuned.captioner, reference.captioner
-    inputs = theirs._inputs(pictures, False)
-    features = theirs._model.model.get_image_features(inputs["pixel_values"]).pooler_output
-    exact = [each.detach().float().numpy() for each in features]
-    for picture, wanted in zip(pictures, exact, strict=True):
-        found = ours.see(picture)[2:-1]
-        lengths = np.linalg.norm(found, axis=1) * np.linalg.norm(wanted, axis=1)
-        assert ((found * wanted).sum(1) / lengths).mean() > 0.93
+@pytest.fixture(scope="module")
+def exact(pictures):
+    """What transformers computes at each stage, in float32 even where it would take bfloat16."""
+    import torch
 
-    # Given the same features, only the language model's rounding is left to tell them apart.
-    said = ours.answer([[ours._image_start, each, ours._image_end] for each in exact])
-    starts = [[caption.split()[:3] for caption in own] for own in (said, theirs.caption(pictures))]
-    assert starts[0] == starts[1]
-    prompt = np.concatenate(
-        [ours._prompt_start, ours._image_start, ours._image_end, ours._question]
+    with mock.patch("reelgraph.models.torch.captioner.fastest_dtype", return_value=torch.float32):
+        captioner = Models(Settings.load(backend="transformers", device="cpu")).captioner
+    model, inputs, stages = captioner._model, captioner._inputs(pictures, False), {}
+
+    def note(_, arguments, output):
+        stages.update(patches=arguments[0].numpy(), features=output.numpy())
+
+    with model.model.connector.register_forward_hook(note):
+        output = model.generate(
+            **inputs,
+            max_new_tokens=8,
+            do_sample=False,
+            output_logits=True,
+            return_dict_in_generate=True,
+        )
+    prompt = inputs["input_ids"][0].numpy()
+    return SimpleNamespace(
+        **stages,
+        prompt=prompt[prompt != model.config.image_token_id],
+        tokens=output.sequences[:, len(prompt) :].numpy(),
+        logits=torch.stack(output.logits).numpy(),
+        connector=lambda patches: model.model.connector(torch.from_numpy(patches)).numpy(),
     )
-    words = inputs["input_ids"][0].numpy()
-    assert np.array_equal(
-        prompt, ours._embeddings(words[words != theirs._model.config.image_token_id])[0]
-    )
+
+
+def float32_patches(pictures, pooling):
+    from reelgraph.models.openvino import siglip
+    from reelgraph.models.openvino.checkpoint import Checkpoint
+    from reelgraph.models.openvino.layers import Layers
+    from reelgraph.models.openvino.runtime import Network, compiled
+
+    settings = Settings.load()
+    layers = Layers(Checkpoint(fetch(settings.captioner, settings), None, lambda *_: None))
+    patches = siglip.patch_vectors(layers, "model.vision_model", 512, pooling)
+    tower = Network(compiled(layers.network(patches)))
+    return np.concatenate([tower(siglip.pixels(p, 512, Resampling.LANCZOS))[0] for p in pictures])
+
+
+def cosines(ours, theirs):
+    lengths = np.linalg.norm(ours, axis=-1) * np.linalg.norm(theirs, axis=-1)
+    return (ours * theirs).sum(-1) / lengths
+
+
+def test_without_pooling_or_rounding_the_vision_tower_is_transformers(exact, pictures):
+    """With the model's own form of GELU, so that the bound is the same on every processor."""
+    with mock.patch("reelgraph.models.openvino.siglip.prefers_convolution", return_value=False):
+        found = cosines(float32_patches(pictures[:1], pooling=False), exact.patches[:1])
+    assert found.min() > 0.9999
+
+
+def test_pooling_and_rounding_each_change_the_features_little(tuned, exact, pictures):
+    pooled = exact.connector(float32_patches(pictures, pooling=True))
+    rounded = np.array([tuned.captioner.see(picture)[2:-1] for picture in pictures])
+    assert cosines(pooled, exact.features).mean(1).min() > 0.95
+    # 0.987 without VNNI, where the weights have 7 bits. With it they have 8.
+    assert cosines(rounded, pooled).mean(1).min() > 0.975
+    assert cosines(rounded, exact.features).mean(1).min() > 0.93
+
+
+def test_the_captioners_prompt_is_the_chat_templates(tuned, exact):
+    ours = tuned.captioner
+    parts = [ours._prompt_start, ours._image_start, ours._image_end, ours._question]
+    assert np.array_equal(np.concatenate(parts), ours._embeddings(exact.prompt)[0])
+
+
+def test_the_language_model_gives_nearly_the_same_distributions(tuned, exact, monkeypatch):
+    """Both get transformers' features and tokens, so only the language model tells them apart."""
+    logits = []
+
+    def teacher_forced(first, step, *_):
+        logits.append(first)
+        for at, tokens in enumerate(exact.tokens.T[:-1]):
+            logits.append(step(tokens.copy(), np.arange(len(tokens)), at))
+        return []
+
+    ours = tuned.captioner
+    monkeypatch.setattr("reelgraph.models.openvino.captioner.greedy", teacher_forced)
+    ours.answer([[ours._image_start, each, ours._image_end] for each in exact.features])
+    wanted, found = (softmax(np.array(each, float), axis=-1) for each in (exact.logits, logits))
+    divergences = rel_entr(wanted, found).sum(-1)
+    # 0.007 without VNNI, which rounds most coarsely. Half the rotary embedding's base gives 0.018.
+    assert divergences.mean() < 0.014
+
+
+def test_given_the_same_features_a_caption_starts_the_same(tuned, exact):
+    ours = tuned.captioner
+    said = ours.answer([[ours._image_start, each, ours._image_end] for each in exact.features])
+    wanted = [ANSWER_START + ours._tokenizer.decode(own) for own in exact.tokens.tolist()]
+    assert [each.split()[:3] for each in said] == [each.split()[:3] for each in wanted]
 
 
 def test_a_caption_does_not_depend_on_its_batch(tuned, pictures):
