@@ -48,3 +48,29 @@ def test_a_bad_variable_is_named(monkeypatch):
     monkeypatch.setenv("REELGRAPH_FRAMES", "many")
     with pytest.raises(SettingsError, match="REELGRAPH_FRAMES: it should be a valid integer"):
         Settings.load()
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        (None, ("captions", "objects")),
+        (" Objects , CAPTIONS,objects, ", ("captions", "objects")),
+        (["objects"], ("objects",)),
+    ],
+)
+def test_what_to_extract_has_one_form(given, wanted):
+    assert Settings.load(extract=given).extract == wanted
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ("", "it is empty"),
+        (" , ", "it is empty"),
+        ([], "it is empty"),
+        ("objects,x", "'x' is unknown"),
+    ],
+)
+def test_a_bad_choice_of_what_to_extract_lists_the_choices(given, cause):
+    with pytest.raises(SettingsError, match=f"extract: {cause}; choose .* captions, objects"):
+        Settings.load(extract=given)

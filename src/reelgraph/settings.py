@@ -23,6 +23,8 @@ BUILTIN = "builtin"
 """Names the parser, decoder or narrator that ships in the package."""
 SAMPLING = ("frames", "every", "per_minute")
 """Each overrides the default choice of frames, and so the others."""
+EXTRACTS = ("captions", "objects")
+"""What can be taken from a video's frames."""
 NO_MODEL = "none"
 """As the image encoder, turns the pixel check and the search of pictures off."""
 MAX_PIXELS = 70_000_000
@@ -51,6 +53,17 @@ def _separated_by(separator: str) -> BeforeValidator:
     )
 
 
+def _known_extracts(given: tuple[str, ...]) -> tuple[str, ...]:
+    """In one order and without repeats, so that equal choices compare equal."""
+    words = {word.lower() for word in given if word}
+    choices = f"choose one or more of {', '.join(EXTRACTS)}"
+    if unknown := words - {*EXTRACTS}:
+        raise ValueError(f"{min(unknown)!r} is unknown; {choices}")
+    if not words:
+        raise ValueError(f"it is empty; {choices}")
+    return tuple(word for word in EXTRACTS if word in words)
+
+
 class Settings(BaseModel):
     """Each field is described in docs/settings.md."""
 
@@ -68,11 +81,15 @@ class Settings(BaseModel):
     frames: Annotated[int, Field(ge=1, le=MAX_FRAMES)] | None = None
     every: Annotated[float, Field(ge=0.01)] | None = None
     per_minute: Annotated[float, Field(gt=0, le=6000)] | None = None
+    extract: Annotated[tuple[str, ...], _separated_by(","), AfterValidator(_known_extracts)] = (
+        EXTRACTS
+    )
     captioner: _Name = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
     prompt: _Name = "What is happening? Answer with one very short sentence of at most eight words."
     captioner_url: _Url | None = None
     captioner_key: SecretStr | None = None
     captioner_timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
+    detector: _Name = "facebook/detr-resnet-50"
     parser: _Name = BUILTIN
     encoder: _Name = "sentence-transformers/all-MiniLM-L6-v2"
     image_encoder: _Name = "google/siglip-base-patch16-224"
@@ -155,6 +172,7 @@ class Settings(BaseModel):
             reason = {
                 "extra_forbidden": "there is no such setting",
                 "string_pattern_mismatch": "it must be an http:// or https:// address",
+                "value_error": fault["msg"].removeprefix("Value error, "),
             }.get(fault["type"], fault["msg"].replace("Input", "it"))
             raise SettingsError(f"Cannot use {source}: {reason}.") from None
 

@@ -35,8 +35,11 @@ def identity(role: str, settings: Settings) -> str:
 def local_roles(settings: Settings) -> list[str]:
     """The roles whose models run on this machine."""
     images = ["image_encoder"] if settings.image_encoder != NO_MODEL else []
-    captions = [] if settings.captioner_url else ["captioner"]
-    return ["parser", "encoder", "decoder", "narrator", *images, *captions]
+    captions = (
+        ["captioner"] if "captions" in settings.extract and not settings.captioner_url else []
+    )
+    objects = ["detector"] if "objects" in settings.extract else []
+    return ["parser", "encoder", "decoder", "narrator", *images, *captions, *objects]
 
 
 def adapter_base(folder: Path) -> str | None:

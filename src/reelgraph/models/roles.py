@@ -14,6 +14,7 @@ from reelgraph.settings import Settings
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from reelgraph.scene.boxes import Detection
     from reelgraph.scene.embedding import Vectors
 
 Model = TypeVar("Model")
@@ -22,6 +23,17 @@ Model = TypeVar("Model")
 class Captioner(Protocol):
     def caption(self, pictures: Sequence[Image]) -> list[str]:
         """A caption for each picture."""
+
+
+class Detector(Protocol):
+    kinds: frozenset[str]
+    """The classes that it was trained to find, in lower case."""
+
+    def detect(self, pictures: Sequence[Image], side: int) -> list[list[Detection]]:
+        """For each picture, every detection that scores 0.1 or more, best first.
+
+        A picture's shorter side is scaled to `side`, unless the model's input has a fixed size.
+        """
 
 
 class TextModel(Protocol):
@@ -69,6 +81,19 @@ class Models:
             return VisionCaptioner(self._settings, batch_size(self._settings))
 
         return self._once("captioner", load)
+
+    @property
+    def detector(self) -> Detector:
+        def load() -> Detector:
+            if is_tuned("detector", self._settings):
+                from reelgraph.models.openvino.detector import TunedDetector
+
+                return TunedDetector(self._settings, self._progress)
+            from reelgraph.models.torch.detector import ObjectDetector
+
+            return ObjectDetector(self._settings)
+
+        return self._once("detector", load)
 
     @property
     def parser(self) -> TextModel:

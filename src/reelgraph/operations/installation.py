@@ -37,7 +37,7 @@ def examine(settings: Settings, database: Database) -> Iterator[Check]:
         yield Check(name="neo4j", status="missing" if lacking else "ok", detail=detail)
     yield _database(database)
     yield from (_model(role, settings) for role in hub.local_roles(settings))
-    if settings.captioner_url:
+    if settings.captioner_url and "captions" in settings.extract:
         detail = f"{settings.captioner} at {without_secrets(settings.captioner_url)}, not contacted"
         yield Check(name="captioner", status="ok", detail=detail)
 

@@ -1,7 +1,8 @@
-"""The default models, written out as OpenVINO networks for x86 processors. None imports torch.
+"""The default models as OpenVINO networks for x86 processors. Running them imports no torch.
 
-They are built straight from the checkpoints' tensors, a layer at a time, so the float32 weights
-are never all in memory. The tests hold each to transformers' results.
+The detector is converted by libraries. The others are built straight from the checkpoints' tensors,
+a layer at a time, so the float32 weights are never all in memory.
+The tests hold each to transformers' results.
 """
 
 import os

@@ -30,7 +30,7 @@ def calibrated(
     probe = _Probe(weights)
     build(probe)
     network = Network(compiled(probe.network(*probe.extremes.values()), _PROBE_GROUP))
-    pictures, found = list(_pictures()), list[list[Floats]]()
+    pictures, found = list(calibration_pictures()), list[list[Floats]]()
     for picture in pictures:
         progress("Calibrating", len(found), len(pictures))
         found.append(network(pixels(picture, side, Image.Resampling.LANCZOS)))
@@ -69,7 +69,7 @@ class _Calibrated(Layers):
         return product_of_levels(levels_between(x, first, last), weight * step, lowest, bias)
 
 
-def _pictures() -> Iterator[Image.Image]:
+def calibration_pictures() -> Iterator[Image.Image]:
     """Streets, animation and a face from the clips that the demo draws on, and two slides."""
     for clip, apart in _FRAMES_APART.items():
         with av.open(str(footage(f"{clip}.mp4"))) as video:

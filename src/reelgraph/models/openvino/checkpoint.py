@@ -21,6 +21,7 @@ class Checkpoint:
     def __init__(
         self, folder: Path, adapter: Path | None, report: Callable[[int, int], None]
     ) -> None:
+        self.folder = folder
         self._file = folder / "model.safetensors"
         self._adapter = adapter
         self._report = report

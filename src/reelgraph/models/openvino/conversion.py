@@ -1,12 +1,14 @@
 """A model's networks are built on first use, and kept in the cache."""
 
 import hashlib
+import json
 import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import openvino as ov
 from filelock import FileLock
@@ -40,6 +42,9 @@ class Converted:
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self._source / "tokenizer.json"))
+
+    def config(self) -> Any:
+        return json.loads((self._source / "config.json").read_bytes())
 
     def network(self, name: str) -> Network:
         with self._as_model_errors():

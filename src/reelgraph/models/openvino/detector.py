@@ -1,0 +1,72 @@
+"""The default detector, `facebook/detr-resnet-50`, as `detr_export` converts it."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import openvino as ov
+from PIL.Image import Image
+from scipy.special import softmax
+
+from reelgraph.errors import ModelError
+from reelgraph.models.detections import class_names, detections, scaled
+from reelgraph.models.openvino.checkpoint import Checkpoint
+from reelgraph.models.openvino.conversion import Converted
+from reelgraph.models.openvino.runtime import compiled
+from reelgraph.results import Progress
+from reelgraph.scene.boxes import Detection
+from reelgraph.settings import Settings
+
+
+class TunedDetector:
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        converted = Converted("detector", settings, _networks, progress)
+        self._network = converted.network("detr")
+        self._lock = threading.Lock()
+        self._names = class_names(converted.config()["id2label"])
+        self.kinds = frozenset(self._names.values())
+
+    def detect(self, pictures: Sequence[Image], side: int) -> list[list[Detection]]:
+        return [self._detect_one(scaled(picture, side)) for picture in pictures]
+
+    def _detect_one(self, picture: Image) -> list[Detection]:
+        with self._lock:
+            (logits,), (boxes,) = self._network(np.array(picture)[None])
+        scores = softmax(logits, axis=1)[:, :-1]  # the last class is "no object"
+        centres, sizes = boxes[:, :2], boxes[:, 2:]
+        corners = np.hstack([centres - sizes / 2, centres + sizes / 2])
+        return detections(
+            self._names, scores.argmax(1).tolist(), scores.max(1).tolist(), corners.tolist()
+        )
+
+
+def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
+    progress("Tuning the detector", 0, 1)
+    with TemporaryDirectory(prefix="reelgraph-", ignore_cleanup_errors=True) as scratch:
+        file = Path(scratch, "detr.xml")
+        _export(weights.folder, file)
+        yield "detr", compiled(ov.Core().read_model(file))
+
+
+def _export(source: Path, target: Path) -> None:
+    """In a process of its own, which takes torch, NNCF, their memory and their output with it."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "reelgraph.models.openvino.detr_export", source, target],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "HF_HUB_OFFLINE": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2].rstrip(".")
+        if done.returncode < 0 or not cause:
+            cause = f"its process ended with status {done.returncode}, perhaps for lack of memory"
+        raise ModelError(
+            f"Cannot tune the detector: {cause}. Run again, or set backend to transformers."
+        )
