@@ -74,3 +74,22 @@ def test_what_to_extract_has_one_form(given, wanted):
 def test_a_bad_choice_of_what_to_extract_lists_the_choices(given, cause):
     with pytest.raises(SettingsError, match=f"extract: {cause}; choose .* captions, objects"):
         Settings.load(extract=given)
+
+
+def test_variables_are_read_by_their_exact_names_as_plain_text(monkeypatch):
+    monkeypatch.setenv("NEO4J_USERNAME", "null")
+    monkeypatch.setenv("REELGRAPH_NEO4J_DATABASE", "other")
+    monkeypatch.setenv("REELGRAPH_ALLOWED_HOSTS", "a, b")
+    monkeypatch.setenv("REELGRAPH_EXTRACT", "Objects")
+    monkeypatch.setenv("REELGRAPH_PROMPT", '["Who?"]')
+    monkeypatch.setenv("top_k", "9")
+    settings = Settings.load()
+    assert (settings.neo4j_username, settings.neo4j_database, settings.top_k) == ("null", None, 3)
+    assert (settings.allowed_hosts, settings.extract) == (("a", "b"), ("objects",))
+    assert settings.prompt == '["Who?"]'
+
+
+def test_only_loading_reads_the_environment(monkeypatch):
+    monkeypatch.setenv("REELGRAPH_TOP_K", "many")
+    assert Settings(frames=2).changed(threshold=0.5).model_fields_set == {"frames", "threshold"}
+    assert Settings.load(top_k=4).top_k == 4

@@ -15,7 +15,9 @@ from pydantic import (
     Field,
     SecretStr,
     ValidationError,
+    create_model,
 )
+from pydantic_settings import BaseSettings
 
 from reelgraph.errors import SettingsError
 
@@ -135,18 +137,15 @@ class Settings(BaseModel):
     @classmethod
     def load(cls, config: str | os.PathLike[str] | None = None, **arguments: Any) -> Self:
         """Gather the settings from every source. An argument of None is not given."""
-        given = {
-            name: (value, _variable(name))
-            for name in cls.model_fields
-            if (value := os.environ.get(_variable(name)))
-        }
+        variables = _Variables().model_dump(exclude_unset=True)
+        given = {name: (value, _variable(name)) for name, value in variables.items()}
         given = _outranked(given, _named(arguments))
         settings = cls._validated(given)
         named = config or os.environ.get("REELGRAPH_CONFIG")
         path = Path(named).expanduser() if named else settings.home / "reelgraph.toml"
         if not named and not os.path.exists(path):
             return settings
-        try:
+        try:  # pydantic-settings' reader passes over a missing file, and fails on Notepad's BOM
             table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         except UnicodeDecodeError:
             raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
@@ -188,6 +187,19 @@ def _outranked(lower: _Given, higher: _Given) -> _Given:
 
 def _variable(name: str) -> str:
     return name.upper() if name.startswith("neo4j_") else f"REELGRAPH_{name.upper()}"
+
+
+_UNCHECKED: dict[str, Any] = dict.fromkeys(Settings.model_fields, (Any, None))
+_Variables = create_model(
+    "_Variables",
+    __base__=BaseSettings,
+    __cls_kwargs__={"case_sensitive": True, "env_ignore_empty": True, "alias_generator": _variable},
+    **_UNCHECKED,
+)
+"""The settings in the environment, unchecked, since an argument may yet replace a bad one.
+
+`Settings` is not itself a `BaseSettings`, or making or changing one would read the environment.
+"""
 
 
 def without_secrets(url: str) -> str:
