@@ -41,7 +41,7 @@ def main() -> None:
 
     with workbench(arguments.work, "paragraphs", pictures=False) as bench:
         parse_captions([as_caption(text) for own in actions for text in own], bench.models.parser)
-        stories = [episodes(bench, video["events"]) for video in videos]
+        stories = [story_of(bench, video["events"]) for video in videos]
         decoder, narrator = bench.models.decoder, bench.models.narrator
         _ask_ahead(stories, decoder, narrator)
         rows = {
@@ -67,7 +67,7 @@ def as_caption(action: str) -> str:
     return re.sub(r"/\w+", "", as_sentence(action))
 
 
-def episodes(
+def story_of(
     bench: Workbench, events: Sequence[dict[str, Any]]
 ) -> tuple[list[SubgraphEvent], list[SubgraphEntity]]:
     """A shot for each event, so that its span stays as given, and all in one scene."""
@@ -80,14 +80,14 @@ def episodes(
     vectors = bench.models.encoder.encode(phrases(graphs))
     graph = consolidate(graphs, vectors, bench.settings.threshold)
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
-    sightings = [
+    subgraph_frames = [
         SubgraphFrame(shown, tuple(owners[MentionKey(at, m)] for m in range(len(shown.mentions))))
         for at, shown in enumerate(graphs)
     ]
     return [
         SubgraphEvent(e.start, e.end, e.confidence, e.subject, e.object, e.predicate, 0, seen)
         for e in find_events(frames, graph)
-        for seen in [tuple(sightings[at] for at in e.frames)]
+        for seen in [tuple(subgraph_frames[at] for at in e.frames)]
     ], [SubgraphEntity(f"e{at}", e.name, len(e.mentions)) for at, e in enumerate(graph.entities)]
 
 

@@ -58,7 +58,7 @@ def both(captions: Sequence[str], model: TextModel) -> dict[str, list[SceneGraph
 
 
 def tuples(graph: SceneGraph) -> set[tuple[str, ...]]:
-    """By name, since this split does not number two things of one name."""
+    """By name, since this split does not number two entities of one name."""
     names = [mention.name for mention in graph.mentions]
     found: set[tuple[str, ...]] = {(name,) for name in names}
     found |= {(m.name, attribute) for m in graph.mentions for attribute in m.attributes}

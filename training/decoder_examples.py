@@ -101,7 +101,7 @@ def _sentence(caption: str, brief: Brief) -> str:
         subjects = [
             f for f in brief.facts if (f.wording, f.second) == (verbs[0].wording, verbs[0].second)
         ]
-        subject = brief.things[0].wording
+        subject = brief.entities[0].wording
         joined = len(subjects) > 1 or text.startswith(f"{subject} and ")
         verb = "are" if joined or is_plural(subject) else "is"
         words = re.escape(verbs[0].wording)

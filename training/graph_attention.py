@@ -1,7 +1,7 @@
 """The paper's graph encoder: a T5 encoder whose attention follows the graph's edges.
 
 It reads the same tokens as the plain decoder, so the two differ in the mask alone. A token sees
-its own thing or fact, those next to it in the graph, and the end-of-text token, which is the
+its own entity or fact, those next to it in the graph, and the end-of-text token, which is the
 global node. The paper averages a phrase's tokens into one; that is left out, since the decoder
 could then not spell a rare word again.
 """
@@ -38,7 +38,7 @@ def adjacency(tokens: list[str]) -> torch.Tensor:
     end = tokens.index("</s>")
     owners = [0] * len(tokens)
     edges: set[tuple[int, int]] = set()
-    things: dict[str, int] = {}
+    entities: dict[str, int] = {}
     chain: list[int] = []
     start = 0
     for at, token in enumerate(tokens[: end + 1]):
@@ -46,9 +46,9 @@ def adjacency(tokens: list[str]) -> torch.Tensor:
             continue
         words = "".join(tokens[start:at]).rpartition(":")[2].replace("▁", " ").split() or [""]
         owner = start + 1
-        if len(chain) != 1:  # a thing, which is named by its last word when it comes again
-            owner = things.get(words[0], owner) if len(words) == 1 else owner
-            things[words[-1]] = owner
+        if len(chain) != 1:  # an entity, which is named by its last word when it comes again
+            owner = entities.get(words[0], owner) if len(words) == 1 else owner
+            entities[words[-1]] = owner
         owners[start : at + 1] = [owner] * (at + 1 - start)
         chain.append(owner)
         if "|" not in token:

@@ -1,6 +1,6 @@
 """The parser's training examples: FACTUAL's own, and longer ones spliced from them.
 
-FACTUAL's captions average six words and never number two things of one name. Frame captions
+FACTUAL's captions average six words and never number two entities of one name. Frame captions
 are twice as long and often show two people, so a parser taught on FACTUAL alone drops clauses
 and fuses the two. Splicing captions whose graphs are known teaches both with no new labels.
 """
@@ -114,7 +114,7 @@ class Splicer:
         return replace(longer, caption=caption)
 
     def _extended(self, first: Example) -> Example:
-        """Say one more thing about the subject, or about the last thing named."""
+        """Say one more thing about the subject, or about the last entity named."""
         last = len(first.graph.mentions) - 1
         at = last if self._random.random() < 0.3 else 0
         name = first.graph.mentions[at].name

@@ -19,18 +19,18 @@ def top_subgraph(frames: Sequence[SceneGraph], video: VideoGraph, k: int) -> Sub
         key=lambda r: (-r.support, -seen[r.subject] - seen[r.object], r.subject, r.object),
     )[: RELATIONS_PER_ENTITY * k]
     order = list(dict.fromkeys(top + [end for r in relations for end in (r.subject, r.object)]))
-    nodes = {key: place for place, at in enumerate(order) for key in video.entities[at].mentions}
-    sightings = []
+    places = {key: place for place, at in enumerate(order) for key in video.entities[at].mentions}
+    shown = []
     for at, frame in enumerate(frames):
-        if kept := [own for own in range(len(frame.mentions)) if (at, own) in nodes]:
+        if kept := [own for own in range(len(frame.mentions)) if (at, own) in places]:
             between = [
                 replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
                 for r in frame.relations
                 if r.subject in kept and r.object in kept
             ]
             graph = SceneGraph(tuple(frame.mentions[own] for own in kept), tuple(sorted(between)))
-            sightings.append(SubgraphFrame(graph, tuple(nodes[at, own] for own in kept)))
+            shown.append(SubgraphFrame(graph, tuple(places[at, own] for own in kept)))
     return Subgraph(
         tuple(SubgraphEntity(str(at), video.entities[at].name, seen[at]) for at in order),
-        tuple(sightings),
+        tuple(shown),
     )

@@ -6,11 +6,11 @@ from reelgraph.scene.subgraph import Subgraph, SubgraphEntity
 from reelgraph.scene.text.words import unsupported
 
 
-def cited(sentence, *things):
-    """Each thing is a name, after its attributes and a colon. Its id is its position."""
-    nodes = [SubgraphEntity(at, thing.rpartition(":")[2], 1) for at, thing in enumerate(things)]
-    brief = Brief(tuple(BriefEntity(at, t.replace(":", " ")) for at, t in enumerate(things)), ())
-    spans = cite(sentence, brief, Subgraph(tuple(nodes), ()))
+def cited(sentence, *texts):
+    """Each text is an entity's name, after its attributes and a colon. Its id is its position."""
+    entities = [SubgraphEntity(at, text.rpartition(":")[2], 1) for at, text in enumerate(texts)]
+    brief = Brief(tuple(BriefEntity(at, t.replace(":", " ")) for at, t in enumerate(texts)), ())
+    spans = cite(sentence, brief, Subgraph(tuple(entities), ()))
     return [(sentence[span.start : span.end], span.entity) for span in spans]
 
 

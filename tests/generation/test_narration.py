@@ -41,26 +41,26 @@ def test_a_verb_that_the_narrator_inflected_is_spelt_as_english_does():
     assert respelt(wrong, line) == right
 
 
-def episode(start, end, predicate, target=None, chapter=0, confidence=0.8):
+def event(start, end, predicate, target=None, chapter=0, confidence=0.8):
     return SubgraphEvent(start, end, confidence, 0, target, predicate, chapter, ())
 
 
-def told(*episodes):
-    return [[each.predicate for each in own] for own in main_events(episodes)]
+def told(*events):
+    return [[each.predicate for each in own] for own in main_events(events)]
 
 
 def test_an_action_is_told_once_and_a_minor_one_not_at_all():
     assert told(
-        episode(0, 30, "ride", 1),
-        episode(30, 30.2, "blink", confidence=0.1),
-        episode(31, 40, "feed", 1),
-        episode(40, 50, "ride", 1),
-        episode(50, 60, "ride", 1, chapter=1),
-        episode(60, 70, "wave", chapter=2),
+        event(0, 30, "ride", 1),
+        event(30, 30.2, "blink", confidence=0.1),
+        event(31, 40, "feed", 1),
+        event(40, 50, "ride", 1),
+        event(50, 60, "ride", 1, chapter=1),
+        event(60, 70, "wave", chapter=2),
     ) == [["ride", "feed"], ["wave"]]
 
 
 def test_a_crowded_chapter_keeps_its_longest_events_in_order():
     verbs = "run jump sit eat read sing cook swim".split()
-    episodes = [episode(10 * at, 10 * at + 2 + at, verb) for at, verb in enumerate(verbs)]
-    assert told(*episodes) == [verbs[-MOST_EVENTS:]]
+    events = [event(10 * at, 10 * at + 2 + at, verb) for at, verb in enumerate(verbs)]
+    assert told(*events) == [verbs[-MOST_EVENTS:]]

@@ -42,8 +42,8 @@ def subgraph(models):
     ],
 )
 def test_a_sentence_survives_the_round_trip(models, subgraph, sentence):
-    (sighting,) = subgraph(sentence).frames
-    assert decode([whole_brief(sighting)], models.decoder) == [sentence]
+    (frame,) = subgraph(sentence).frames
+    assert decode([whole_brief(frame)], models.decoder) == [sentence]
 
 
 def test_the_text_that_the_shipped_decoder_was_trained_on(subgraph):
@@ -51,13 +51,13 @@ def test_the_text_that_the_shipped_decoder_was_trained_on(subgraph):
     assert linearise(merged_brief(merged)) == "3: a man | riding | a horse; 2: man | on | a beach"
 
 
-def test_things_of_different_shots_are_never_in_one_brief(subgraph):
+def test_entities_of_different_shots_are_never_in_one_brief(subgraph):
     both = subgraph("a man sitting on a couch", "a man swimming in the water")
     for brief in [*focused_briefs(both), merged_brief(both)]:
         assert not {"couch", "water"} <= {*brief.words()}
 
 
-def test_a_brief_keeps_its_verb_and_what_completes_a_thing(subgraph):
+def test_a_brief_keeps_its_verb_and_what_completes_an_entity(subgraph):
     briefs = focused_briefs(subgraph("a man holding a picture of a boat in a garden"))
     assert all({"holding", "boat"} <= {*brief.words()} for brief in briefs)
     assert {"garden" in brief.words() for brief in briefs} == {True, False}
@@ -88,7 +88,7 @@ def test_a_sentence_is_chosen_before_a_fragment_that_fits_as_well(models, subgra
 
 def test_a_baby_is_never_told_as_a_man(subgraph):
     both = subgraph("a man is walking", "a man is talking", "a bird is feeding her baby")
-    assert {"man", "baby"} <= {node.name for node in both.entities}
+    assert {"man", "baby"} <= {entity.name for entity in both.entities}
 
 
 @pytest.mark.parametrize("seen", ["guitar", "violin"])

@@ -32,10 +32,10 @@ class Agreement:
         self._rarity = rarity
         self._rarest = max(rarity.values())
         self._centre: dict[str, float] = defaultdict(float)
-        total = sum(sighting.weight for sighting in subgraph.frames)
-        for sighting in subgraph.frames:
-            for key, weight in self._unit(whole_brief(sighting, subgraph.entities).words()).items():
-                share = (_LOOKS_WEIGHT if key in _LOOKS else 1) * sighting.weight / total
+        total = sum(frame.weight for frame in subgraph.frames)
+        for frame in subgraph.frames:
+            for key, weight in self._unit(whole_brief(frame, subgraph.entities).words()).items():
+                share = (_LOOKS_WEIGHT if key in _LOOKS else 1) * frame.weight / total
                 self._centre[key] += weight * share
 
     def __call__(self, words: list[str]) -> float:

@@ -16,14 +16,14 @@ _VOWEL_SOUND = re.compile(r"(?!eu|ewe|one\b)[aeio]|u[^aeiou]{2}|un[^i]|hour|hon[
 
 @dataclass(frozen=True)
 class BriefEntity:
-    node: int
-    """Its entity's place in the subgraph."""
+    place: int
+    """Among the subgraph's entities."""
     wording: str
 
 
 @dataclass(frozen=True)
 class Fact:
-    """Words that lead from one of a brief's things to another, or to none: "smiling"."""
+    """Words that lead from one of a brief's entities to another, or to none: "smiling"."""
 
     first: int
     wording: str
@@ -38,17 +38,17 @@ class Fact:
 
 @dataclass(frozen=True)
 class Brief:
-    things: tuple[BriefEntity, ...]
+    entities: tuple[BriefEntity, ...]
     facts: tuple[Fact, ...]
 
     def words(self) -> list[str]:
-        texts = [thing.wording for thing in self.things]
+        texts = [entity.wording for entity in self.entities]
         texts += [wording for wording, _ in {(f.wording, f.second): 0 for f in self.facts}]
         return WORD.findall(" ".join(texts))
 
-    def nodes_of(self, fact: Fact) -> tuple[int, int | None]:
-        second = None if fact.second is None else self.things[fact.second].node
-        return self.things[fact.first].node, second
+    def places_of(self, fact: Fact) -> tuple[int, int | None]:
+        second = None if fact.second is None else self.entities[fact.second].place
+        return self.entities[fact.first].place, second
 
     def around(self, main: Fact, wanted: Callable[[Fact], bool]) -> "Brief":
         """One fact, with the wanted ones that hang from it."""
@@ -61,12 +61,12 @@ class Brief:
         others = [fact for fact in facts if fact != main][MOST_FACTS - 1 :]
         return self.keeping(tuple(fact for fact in facts if fact not in others))
 
-    def keeping(self, facts: tuple[Fact, ...], *things: int) -> "Brief":
-        """With only these facts, their things and those named."""
+    def keeping(self, facts: tuple[Fact, ...], *also: int) -> "Brief":
+        """With only these facts, their entities and those named."""
         ends = {end for fact in facts for end in (fact.first, fact.second) if end is not None}
-        kept = sorted(ends | {*things})
+        kept = sorted(ends | {*also})
         return Brief(
-            tuple(self.things[at] for at in kept),
+            tuple(self.entities[at] for at in kept),
             tuple(
                 Fact(
                     kept.index(f.first),
@@ -79,23 +79,23 @@ class Brief:
         )
 
 
-def whole_brief(sighting: SubgraphFrame, nodes: Sequence[SubgraphEntity] = ()) -> Brief:
+def whole_brief(frame: SubgraphFrame, entities: Sequence[SubgraphEntity] = ()) -> Brief:
     """All that one frame states, in the order that it did, under the entities' names if given."""
-    mentions = sighting.graph.mentions
+    mentions = frame.graph.mentions
     facts = [
         Fact(r.object, r.wording, r.subject) if r.reversed else Fact(r.subject, r.wording, r.object)
-        for r in sighting.graph.relations
+        for r in frame.graph.relations
         if r.wording
     ]
     facts.sort(key=lambda fact: (fact.second, fact.first))
     facts += [Fact(at, mention.remark) for at, mention in enumerate(mentions) if mention.remark]
-    things = tuple(
-        BriefEntity(node, _wording(mention, nodes[node].name if nodes else mention.name))
-        for node, mention in zip(sighting.entities, mentions, strict=True)
+    told = tuple(
+        BriefEntity(place, _wording(mention, entities[place].name if entities else mention.name))
+        for place, mention in zip(frame.entities, mentions, strict=True)
     )
     # A mention with no wording of its own is told within another's: "a snow covered hill".
     worded = [at for at, mention in enumerate(mentions) if mention.wording]
-    return Brief(things, ()).keeping(tuple(facts), *(worded or [0]))
+    return Brief(told, ()).keeping(tuple(facts), *(worded or [0]))
 
 
 def linearise(brief: Brief) -> str:
@@ -107,14 +107,14 @@ def linearise(brief: Brief) -> str:
     told: set[int] = set()
 
     def tell(at: int) -> str:
-        wording = brief.things[at].wording
+        wording = brief.entities[at].wording
         if at in told:
             return wording.split()[-1]
         told.add(at)
         return wording
 
     linked = {end for fact in brief.facts for end in (fact.first, fact.second)}
-    alone = [at for at in range(len(brief.things)) if at not in linked]
+    alone = [at for at in range(len(brief.entities)) if at not in linked]
     parts = []
     for fact in brief.facts:
         while alone and alone[0] < fact.first:

@@ -14,15 +14,15 @@ def cite(sentence: str, brief: Brief, subgraph: Subgraph) -> list[Span]:
     words = list(WORD.finditer(sentence))
     keys = [singular(word[0]) for word in words]
     names = _names(brief, subgraph)
-    wordings = {thing.node: _keys(thing.wording) for thing in brief.things}
+    wordings = {entity.place: _keys(entity.wording) for entity in brief.entities}
     cited: Counter[int] = Counter()
     spans, at = [], 0
     while at < len(words):
         before = {*keys[max(0, at - _CONTEXT_WORDS) : at]}
         # Of namesakes, the one that the words before describe; else they come in the brief's order.
         ranked = [
-            (-len(name), cited[node], -len(before & {*wordings.get(node, ())}), order, node)
-            for order, (node, own) in enumerate(names.items())
+            (-len(name), cited[place], -len(before & {*wordings.get(place, ())}), order, place)
+            for order, (place, own) in enumerate(names.items())
             for name in own
             if name and tuple(keys[at : at + len(name)]) == name
         ]
@@ -39,15 +39,18 @@ def cite(sentence: str, brief: Brief, subgraph: Subgraph) -> list[Span]:
 
 
 def _names(brief: Brief, subgraph: Subgraph) -> dict[int, set[tuple[str, ...]]]:
-    """What each of the brief's things goes by, and what is told within one: "a man's hand"."""
+    """What each of the brief's entities goes by, and what is told within one: "a man's hand"."""
     names: dict[int, set[tuple[str, ...]]] = defaultdict(set)
-    for thing in brief.things:
-        names[thing.node] |= {_keys(subgraph.entities[thing.node].name), _keys(thing.wording)[-1:]}
-    told = {thing.node for thing in brief.things}
-    for sighting in subgraph.frames:
-        for node, mention in zip(sighting.entities, sighting.graph.mentions, strict=True):
-            if node in told or (not mention.wording and told & {*sighting.entities}):
-                names[node].add(_keys(mention.name))
+    for entity in brief.entities:
+        names[entity.place] |= {
+            _keys(subgraph.entities[entity.place].name),
+            _keys(entity.wording)[-1:],
+        }
+    told = {entity.place for entity in brief.entities}
+    for frame in subgraph.frames:
+        for place, mention in zip(frame.entities, frame.graph.mentions, strict=True):
+            if place in told or (not mention.wording and told & {*frame.entities}):
+                names[place].add(_keys(mention.name))
     return names
 
 

@@ -21,19 +21,19 @@ def event_briefs(
     events: Sequence[Event], frames: Sequence[Frame], graph: VideoGraph
 ) -> list[Brief]:
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
-    nodes = [SubgraphEntity("", entity.name, len(entity.mentions)) for entity in graph.entities]
+    entities = [SubgraphEntity("", entity.name, len(entity.mentions)) for entity in graph.entities]
     briefs = []
     for event in events:
         at = event.frames[0]
         shown = frames[at].graph
         own = tuple(owners[MentionKey(at, place)] for place in range(len(shown.mentions)))
-        whole = whole_brief(SubgraphFrame(shown, own), nodes)
+        whole = whole_brief(SubgraphFrame(shown, own), entities)
         main = main_fact(whole, event.subject, event.object)
         briefs.append(whole.around(main, lambda fact: not fact.is_action) if main else whole)
     return briefs
 
 
 def main_fact(brief: Brief, subject: int, target: int | None) -> Fact | None:
-    """The fact that states an event between these nodes."""
-    between = [fact for fact in brief.facts if {*brief.nodes_of(fact)} == {subject, target}]
+    """The fact that states an event between the entities at these places."""
+    between = [fact for fact in brief.facts if {*brief.places_of(fact)} == {subject, target}]
     return max(between, key=lambda fact: fact.is_action, default=None)

@@ -33,13 +33,13 @@ class Story(NamedTuple):
 
 @dataclass(frozen=True)
 class _Clause:
-    episode: SubgraphEvent
+    event: SubgraphEvent
     brief: Brief
     text: str = ""
 
     @property
     def subject(self) -> BriefEntity:
-        return self.brief.things[self.brief.facts[0].first if self.brief.facts else 0]
+        return self.brief.entities[self.brief.facts[0].first if self.brief.facts else 0]
 
     @property
     def marked(self) -> str | None:
@@ -54,12 +54,12 @@ class _Clause:
 
 
 def write_paragraph(
-    episodes: Sequence[SubgraphEvent],
-    nodes: Sequence[SubgraphEntity],
+    events: Sequence[SubgraphEvent],
+    entities: Sequence[SubgraphEntity],
     decoder: TextModel,
     narrator: TextModel,
 ) -> Story:
-    clauses = [*_planned([each for own in main_events(episodes) for each in own], nodes)]
+    clauses = [*_planned([each for own in main_events(events) for each in own], entities)]
     texts = [text.rstrip(".") for text in decode([each.brief for each in clauses], decoder)]
     clauses = [replace(c, text=t[0].lower() + t[1:]) for c, t in zip(clauses, texts, strict=True)]
     lines = [*_lines(clauses)]
@@ -68,44 +68,45 @@ def write_paragraph(
     for (line, own), sentence in zip(
         lines, narrate([line for line, _ in lines], narrator), strict=True
     ):
-        if chapters[-1:] != [own[0].episode.chapter]:
-            chapters.append(own[0].episode.chapter)
+        if chapters[-1:] != [own[0].event.chapter]:
+            chapters.append(own[0].event.chapter)
             text += "\n\n" * bool(text)
         else:
             text += " "
         spans += [
             Span(len(text) + span.start, len(text) + span.end, span.entity)
-            for span in _citations(sentence, line, own, nodes)
+            for span in _citations(sentence, line, own, entities)
         ]
         text += sentence
     return Story(text, spans, chapters)
 
 
 def _planned(
-    episodes: Sequence[SubgraphEvent], nodes: Sequence[SubgraphEntity]
+    events: Sequence[SubgraphEvent], entities: Sequence[SubgraphEntity]
 ) -> Iterator[_Clause]:
-    """Each event with the facts around it that are not yet told, and its things as now known."""
+    """Each event with the facts around it that are not yet told, and its entities as now known."""
     stated: set[_Key] = set()
     named: set[int] = set()
     subjects: set[str] = set()
-    for episode in episodes:
-        briefs = [whole_brief(sighting, nodes) for sighting in dict.fromkeys(episode.frames)]
-        brief = _untold(max(briefs, key=lambda each: len(each.facts)), episode, stated)
+    for event in events:
+        briefs = [whole_brief(frame, entities) for frame in dict.fromkeys(event.frames)]
+        brief = _untold(max(briefs, key=lambda each: len(each.facts)), event, stated)
         keys = {_key(brief, fact) for fact in brief.facts}
-        if keys <= stated and {thing.node for thing in brief.things} <= named:
+        if keys <= stated and {entity.place for entity in brief.entities} <= named:
             continue
-        things = []
-        for thing in brief.things:
-            name = nodes[thing.node].name
-            if thing.node in named:
-                thing = replace(thing, wording=_definite(thing.wording, name))
-            elif thing.node == episode.subject and name in subjects:
-                thing = replace(thing, wording=re.sub("^an? (?!.* of )", "another ", thing.wording))
-            things.append(thing)
+        reworded = []
+        for entity in brief.entities:
+            name = entities[entity.place].name
+            if entity.place in named:
+                entity = replace(entity, wording=_definite(entity.wording, name))
+            elif entity.place == event.subject and name in subjects:
+                another = re.sub("^an? (?!.* of )", "another ", entity.wording)
+                entity = replace(entity, wording=another)
+            reworded.append(entity)
         stated |= keys
-        named |= {thing.node for thing in things}
-        subjects.add(nodes[episode.subject].name)
-        yield _Clause(episode, replace(brief, things=tuple(things)))
+        named |= {entity.place for entity in reworded}
+        subjects.add(entities[event.subject].name)
+        yield _Clause(event, replace(brief, entities=tuple(reworded)))
 
 
 def _lines(clauses: Sequence[_Clause]) -> Iterator[tuple[Line, Sequence[_Clause]]]:
@@ -116,7 +117,7 @@ def _lines(clauses: Sequence[_Clause]) -> Iterator[tuple[Line, Sequence[_Clause]
         before = clauses[at - 1] if _follows(clauses, at) else None
         second = _joinable(clause, clauses[at + 1]) if _follows(clauses, at + 1) else None
         taken = 2 if second else 1
-        same = before and before.subject.node == clause.subject.node
+        same = before and before.subject.place == clause.subject.place
         if not (before and clause.acts):
             opening = ""
         elif _during(before, clause) and not same:
@@ -134,11 +135,11 @@ def _lines(clauses: Sequence[_Clause]) -> Iterator[tuple[Line, Sequence[_Clause]
 
 
 def _follows(clauses: Sequence[_Clause], at: int) -> bool:
-    return 0 < at < len(clauses) and clauses[at].episode.chapter == clauses[at - 1].episode.chapter
+    return 0 < at < len(clauses) and clauses[at].event.chapter == clauses[at - 1].event.chapter
 
 
 def _during(one: _Clause, other: _Clause) -> bool:
-    return other.episode.end <= one.episode.end
+    return other.event.end <= one.event.end
 
 
 def _joinable(one: _Clause, other: _Clause) -> str | None:
@@ -146,36 +147,36 @@ def _joinable(one: _Clause, other: _Clause) -> str | None:
     second = other.marked
     single = all(len(each.acts) == 1 and " and " not in each.text for each in (one, other))
     short = len(WORD.findall(f"{one.text} {other.text}")) <= _JOINED_WORDS
-    if not (second and single and short and one.subject.node == other.subject.node):
+    if not (second and single and short and one.subject.place == other.subject.place):
         return None
     (first,), (act,) = one.acts, other.acts
-    if one.brief.nodes_of(first) == other.brief.nodes_of(act) and act.second is not None:
-        wording = other.brief.things[act.second].wording
+    if one.brief.places_of(first) == other.brief.places_of(act) and act.second is not None:
+        wording = other.brief.entities[act.second].wording
         if wording.startswith("the ") and not act.wording.endswith(_PARTICLES):
             return second.replace(f" {wording}", f" [{wording}]", 1)
     return second
 
 
 def _citations(
-    sentence: str, line: Line, clauses: Sequence[_Clause], nodes: Sequence[SubgraphEntity]
+    sentence: str, line: Line, clauses: Sequence[_Clause], entities: Sequence[SubgraphEntity]
 ) -> list[Span]:
-    things = tuple(thing for clause in clauses for thing in clause.brief.things)
-    sightings = tuple(each for clause in clauses for each in clause.episode.frames)
-    spans = cite(sentence, Brief(things, ()), Subgraph(tuple(nodes), sightings))
+    told = tuple(entity for clause in clauses for entity in clause.brief.entities)
+    frames = tuple(each for clause in clauses for each in clause.event.frames)
+    spans = cite(sentence, Brief(told, ()), Subgraph(tuple(entities), frames))
     if pronoun := subject_pronoun(sentence, line):
-        spans.insert(0, Span(*pronoun, nodes[clauses[0].subject.node].id))
+        spans.insert(0, Span(*pronoun, entities[clauses[0].subject.place].id))
     return spans
 
 
 def _key(brief: Brief, fact: Fact) -> _Key:
     """The same for "wearing" and "in" a hat, and for "sitting on" and "sits on" a chair."""
-    first, second = brief.nodes_of(fact)
+    first, second = brief.places_of(fact)
     verb = verb_stem(fact.wording) if fact.is_action or second is None else "is"
     return first, verb, second
 
 
-def _untold(brief: Brief, episode: SubgraphEvent, stated: set[_Key]) -> Brief:
-    main = main_fact(brief, episode.subject, episode.object)
+def _untold(brief: Brief, event: SubgraphEvent, stated: set[_Key]) -> Brief:
+    main = main_fact(brief, event.subject, event.object)
     if main is None:
         return brief
     return brief.around(main, lambda fact: not fact.is_action and _key(brief, fact) not in stated)

@@ -21,10 +21,10 @@ from reelgraph.scene.text.words import COLOURS
 
 _Item = TypeVar("_Item")
 
-_MOST_SIGHTINGS = 24
+_MOST_FRAMES = 24
 _LEVELS = 3
 _COMPLETING = re.compile(r"of\b|to \w+")
-"""Facts without which their first thing is half said: "a picture (of a lighthouse)"."""
+"""Facts without which their first entity is half said: "a picture (of a lighthouse)"."""
 _COLOUR = rf"(?:dark |light |bright )?(?:{'|'.join(sorted(COLOURS))})"
 _COLOURING = re.compile(rf"(?<![\w-])(?<!and ){_COLOUR}(?:,? (?:and )?{_COLOUR})* (?!and )")
 _NOTHING_BUT_COLOUR = re.compile(r"\b(background|backdrop|colou?rs?|scheme)$")
@@ -34,10 +34,10 @@ _ROUNDABOUT = {"on top of": "on", "in the middle of": "in"}
 def focused_briefs(subgraph: Subgraph) -> list[Brief]:
     """Each connected choice among facts that were seen together, in full and in plain words."""
     briefs: dict[Brief, None] = {}
-    for sighting in [*_heaviest((s, s.weight) for s in subgraph.frames)][:_MOST_SIGHTINGS]:
-        whole = whole_brief(sighting, subgraph.entities)
+    for frame in [*_heaviest((f, f.weight) for f in subgraph.frames)][:_MOST_FRAMES]:
+        whole = whole_brief(frame, subgraph.entities)
         whole = replace(whole, facts=tuple(map(_direct, whole.facts)))
-        plain = replace(whole, things=tuple(map(_colourless, whole.things)))
+        plain = replace(whole, entities=tuple(map(_colourless, whole.entities)))
         briefs |= dict.fromkeys([*_parts(whole), *_parts(plain)])
     return list(briefs)
 
@@ -45,26 +45,26 @@ def focused_briefs(subgraph: Subgraph) -> list[Brief]:
 def merged_brief(subgraph: Subgraph) -> Brief:
     """The facts that most frames state, of those seen with the commonest. The decoder chooses."""
     wordings: dict[int, Counter[str]] = {at: Counter() for at in range(len(subgraph.entities))}
-    frames = []
-    for sighting in subgraph.frames:
-        brief = whole_brief(sighting, subgraph.entities)
-        for thing in brief.things:
-            wordings[thing.node][thing.wording] += 1
-        ends = map(brief.nodes_of, brief.facts)
-        frames.append([Fact(s, f.wording, o) for f, (s, o) in zip(brief.facts, ends, strict=True)])
-    weights = [sighting.weight for sighting in subgraph.frames]
-    support = _heaviest((f, w) for facts, w in zip(frames, weights, strict=True) for f in facts)
-    things = tuple(
+    stated = []
+    for frame in subgraph.frames:
+        brief = whole_brief(frame, subgraph.entities)
+        for entity in brief.entities:
+            wordings[entity.place][entity.wording] += 1
+        ends = map(brief.places_of, brief.facts)
+        stated.append([Fact(s, f.wording, o) for f, (s, o) in zip(brief.facts, ends, strict=True)])
+    weights = [frame.weight for frame in subgraph.frames]
+    support = _heaviest((f, w) for facts, w in zip(stated, weights, strict=True) for f in facts)
+    entities = tuple(
         BriefEntity(at, max(own, key=own.__getitem__, default=subgraph.entities[at].name))
         for at, own in wordings.items()
     )
     if not support:
-        return Brief(things[:1], ())
+        return Brief(entities[:1], ())
     lead, most = next(iter(support.items()))
     together = {
         fact
-        for facts, sighting in zip(frames, subgraph.frames, strict=True)
-        if {lead.first, lead.second} - {None} <= {*sighting.entities}
+        for facts, frame in zip(stated, subgraph.frames, strict=True)
+        if {lead.first, lead.second} - {None} <= {*frame.entities}
         for fact in facts
     }
     chosen = [
@@ -72,7 +72,7 @@ def merged_brief(subgraph: Subgraph) -> Brief:
         for fact, count in support.items()
         if fact in together
     ]
-    return Brief(things, ()).keeping(tuple(chosen[:MOST_FACTS]))
+    return Brief(entities, ()).keeping(tuple(chosen[:MOST_FACTS]))
 
 
 def _heaviest(weighed: Iterable[tuple[_Item, float]]) -> dict[_Item, float]:
@@ -87,7 +87,7 @@ def _parts(whole: Brief) -> Iterator[Brief]:
     """Each choice of facts that hangs together from one subject, or from two that share a fact."""
     facts = whole.facts[: MOST_FACTS + 1]
     if not facts:
-        yield replace(whole, things=whole.things[:2])
+        yield replace(whole, entities=whole.entities[:2])
     for size in range(1, MOST_FACTS + 1):
         for chosen in combinations(facts, size):
             if _stands_alone(chosen, facts):
@@ -113,7 +113,7 @@ def _direct(fact: Fact) -> Fact:
     return replace(fact, wording=wording)
 
 
-def _colourless(thing: BriefEntity) -> BriefEntity:
-    wording = _COLOURING.sub("", thing.wording)
-    kept = wording == thing.wording or _NOTHING_BUT_COLOUR.search(wording)
-    return thing if kept else replace(thing, wording=with_article(wording))
+def _colourless(entity: BriefEntity) -> BriefEntity:
+    wording = _COLOURING.sub("", entity.wording)
+    kept = wording == entity.wording or _NOTHING_BUT_COLOUR.search(wording)
+    return entity if kept else replace(entity, wording=with_article(wording))

@@ -77,4 +77,6 @@ def choose(found: Sequence[Candidate], pixels: PixelCheck | None) -> Candidate:
 
 
 def _confidence(brief: Brief, subgraph: Subgraph) -> float:
-    return sum(subgraph.entities[t.node].confidence or 0 for t in brief.things) / len(brief.things)
+    return sum(subgraph.entities[t.place].confidence or 0 for t in brief.entities) / len(
+        brief.entities
+    )

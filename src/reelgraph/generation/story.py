@@ -18,12 +18,12 @@ _NEW_SUBJECT = 1.5
 _Action = tuple[int, str, int | None]
 
 
-def main_events(episodes: Sequence[SubgraphEvent]) -> list[list[SubgraphEvent]]:
-    """For each chapter in which something new happens. Episodes come in order of their start."""
+def main_events(events: Sequence[SubgraphEvent]) -> list[list[SubgraphEvent]]:
+    """For each chapter in which something new happens. Events come in order of their start."""
     told: set[_Action] = set()
     chapters = []
-    for _, own in groupby(episodes, lambda episode: episode.chapter):
-        if chosen := _chosen([episode for episode in own if _action(episode) not in told]):
+    for _, own in groupby(events, lambda event: event.chapter):
+        if chosen := _chosen([event for event in own if _action(event) not in told]):
             told |= {*map(_action, chosen)}
             chapters.append(chosen)
     return chapters
@@ -33,10 +33,10 @@ def importance(start: float, end: float, confidence: float) -> float:
     return math.sqrt(max(end - start, 0.01)) * (0.25 + confidence)
 
 
-def _chosen(episodes: Sequence[SubgraphEvent]) -> list[SubgraphEvent]:
+def _chosen(events: Sequence[SubgraphEvent]) -> list[SubgraphEvent]:
     firsts: dict[_Action, SubgraphEvent] = {}
     worth: dict[_Action, float] = {}
-    for each in episodes:
+    for each in events:
         first = firsts.setdefault(key := _action(each), each)
         if first is not each:
             firsts[key] = replace(first, frames=first.frames + each.frames)
@@ -56,8 +56,8 @@ def _chosen(episodes: Sequence[SubgraphEvent]) -> list[SubgraphEvent]:
     while worth and len(chosen) < MOST_EVENTS:
         chosen.append(best := max(worth, key=now_worth))
         del worth[best]
-    return [episode for key, episode in firsts.items() if key in chosen]
+    return [event for key, event in firsts.items() if key in chosen]
 
 
-def _action(episode: SubgraphEvent) -> _Action:
-    return episode.subject, verb_stem(episode.predicate), episode.object
+def _action(event: SubgraphEvent) -> _Action:
+    return event.subject, verb_stem(event.predicate), event.object

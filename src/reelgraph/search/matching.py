@@ -13,7 +13,7 @@ _UNRELATED = 0.45
 _MATCHED = 0.5
 _ANY_PERSON, _ANOTHER_PERSON = 0.9, 0.6
 _ANY_PREDICATE = 0.4
-"""Two things related in some other way earn this share of a relation."""
+"""Two entities related in some other way earn this share of a relation."""
 _BOTH_WAYS = ("next to", "near", "beside", "with", "by")
 
 

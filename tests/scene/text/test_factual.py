@@ -22,12 +22,12 @@ def test_spellings_of_one_graph(text):
 
 
 @pytest.mark.parametrize("text", ["( man , watch , man:1 )", "( man , watch , man )"])
-def test_two_things_of_one_name_are_two_mentions(text):
+def test_two_entities_of_one_name_are_two_mentions(text):
     graph = read_factual(text).graph
     assert graph == SceneGraph((Mention("man"), Mention("man")), (Relation(0, "watch", 1),))
 
 
-def test_a_time_of_day_is_not_a_numbered_thing():
+def test_a_time_of_day_is_not_a_numbered_entity():
     assert read_factual("( clock , show , 3:17 )").graph.mentions[1].name == "3:17"
 
 

@@ -56,9 +56,9 @@ def are_unlike(one: Mention, other: Mention) -> bool:
 
 
 def rival_traits(frames: Iterable[SceneGraph]) -> set[tuple[Trait, Trait]]:
-    """Pairs of traits that no one thing of this video has, both ways round.
+    """Pairs of traits that no one entity of this video has, both ways round.
 
-    A captioner calls one car now white and now silver. So colours tell two things apart only once
+    A captioner calls one car now white and now silver. So colours tell two entities apart only once
     a frame has shown both: a red car beside a blue car.
     """
     rivals = set(_ALWAYS_RIVALS)
