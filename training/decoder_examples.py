@@ -72,7 +72,7 @@ def _merged(
             fitting = [
                 (caption == held_out, agreement(WORD.findall(targets[caption])), targets[caption])
                 for caption, _ in image
-                if not unsupported(targets[caption], facts) and not caption.startswith("there")
+                if not unsupported(targets[caption], facts) and not re.match(r"there\b", caption)
             ]
             if fitting:
                 other, _, target = max(fitting)
@@ -84,7 +84,7 @@ def _brief(graph: SceneGraph) -> Brief:
 
 
 def _says_just(sentence: str, facts: str) -> bool:
-    plain = not sentence.startswith(("there", "this", "these", "it "))
+    plain = not re.match(r"(there|this|these|it)\b", sentence)
     lost = {*unsupported(" ".join(dict.fromkeys(WORD.findall(facts))), sentence)}
     return plain and not (lost or unsupported(sentence, facts))
 

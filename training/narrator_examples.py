@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 from reelgraph.generation.narration import Line, is_faithful
 from reelgraph.scene.text.traits import general_name, sex_of
-from reelgraph.scene.text.words import WORD, is_function_word, is_plural, lemma
+from reelgraph.scene.text.words import WORD, is_function_word, is_plural, lemma, third_person
 
 Pair = tuple[str, str]
 
@@ -77,7 +77,7 @@ def _doings(
         if not found or _NO_PLAIN_CLAUSE.search(found["subject"] + found["rest"]):
             continue
         verb, noun = found["verb"], found["noun"]
-        attested = lemma(verb) != verb and uses[lemma(verb)] and uses[_third_person(verb)]
+        attested = lemma(verb) != verb and uses[lemma(verb)] and uses[third_person(verb)]
         if attested and uses[noun] > 20 and not is_function_word(noun):
             by_verb[verb].append(_Doing(**found.groupdict()))
     return [
@@ -108,7 +108,7 @@ def _assembled(
 
     def clause(verb: str, plural: bool, plain: bool) -> str:
         if plain:
-            return lemma(verb) if plural else _third_person(verb)
+            return lemma(verb) if plural else third_person(verb)
         return f"{'are' if plural else 'is'} {verb}"
 
     plain = plain_input or opening in ("then", "finally") or joint == "and"
@@ -129,8 +129,3 @@ def _pronoun(noun: str, case: int = 0) -> str:
         return ("they", "them")[case]
     forms = {"male": ("he", "him"), "female": ("she", "her"), None: ("it", "it")}
     return forms[sex_of(noun)][case]
-
-
-def _third_person(verb: str) -> str:
-    plain = re.sub(r"(?<=[^aeiou])y$", "ie", lemma(verb))
-    return plain + ("es" if re.search(r"(s|sh|ch|x|z|o)$", plain) else "s")

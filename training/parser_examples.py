@@ -14,6 +14,7 @@ from pathlib import Path
 
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
 from reelgraph.scene.text.factual import instance_labels, read_factual
+from reelgraph.scene.text.words import WORD, ends_with, is_plural, singular, with_article
 
 _ARTICLE = re.compile(r"^(an?|the) ")
 _FINITE = re.compile(r"\b(is|are|has|have|was|were)\b")
@@ -118,7 +119,7 @@ class Splicer:
         last = len(first.graph.mentions) - 1
         at = last if self._random.random() < 0.3 else 0
         name = first.graph.mentions[at].name
-        if not self._by_subject[name] or (at and not first.caption.endswith(name)):
+        if not self._by_subject[name] or (at and not ends_with(first.caption, name)):
             return first
         rest = self._random.choice(self._by_subject[name])
         if not _disjoint(first, rest, but=name):
@@ -196,9 +197,8 @@ def _tidy(caption: str) -> str:
 
 def _indefinite(caption: str) -> str:
     bare = _ARTICLE.sub("", caption)
-    if re.match(r"(\w+[^s]s|people|\w*men|two|three|some|many|this|there|one)\b", bare):
-        return caption
-    return f"{'an' if bare[0] in 'aeiou' else 'a'} {bare}"
+    counted = re.match(r"(two|three|some|many|this|there|one)\b", bare)
+    return caption if counted or is_plural(bare.split()[0]) else with_article(f"a {bare}")
 
 
 def _subject(example: Example) -> str:
@@ -207,7 +207,13 @@ def _subject(example: Example) -> str:
 
 def _says_everything(example: Example) -> bool:
     names = [mention.name for mention in example.graph.mentions]
-    return bool(names) and all(name in example.caption for name in names)
+    said = _in_singular(example.caption)
+    return bool(names) and all(_in_singular(name) in said for name in names)
+
+
+def _in_singular(text: str) -> str:
+    """With a space on each side, so that " man " is not found in " woman "."""
+    return f" {' '.join(map(singular, WORD.findall(text)))} "
 
 
 def _disjoint(first: Example, second: Example, but: str = "") -> bool:

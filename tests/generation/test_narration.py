@@ -41,6 +41,18 @@ def test_a_verb_that_the_narrator_inflected_is_spelt_as_english_does():
     assert respelt(wrong, line) == right
 
 
+@pytest.mark.parametrize(
+    "forms", ["staring stars stares", "typing typs types", "pressing presss presses",
+              "vaping vaps vapes", "leaving leavs leaves", "tying tys ties"]
+)  # fmt: skip
+def test_a_respelt_verb_is_the_lines_own(forms):
+    given, wrong, right = forms.split()
+    line = Line("then", f"[the man] is {given}")
+    assert respelt(f"Then he {wrong}.", line) == f"Then he {right}."
+    assert respelt(f"Then he {right}.", line) == f"Then he {right}."
+    assert is_faithful(f"Then he {right}.", line)
+
+
 def event(start, end, predicate, target=None, chapter=0, confidence=0.8):
     return SubgraphEvent(start, end, confidence, 0, target, predicate, chapter, ())
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reelgraph.generation.brief import linearise, whole_brief, with_article
+from reelgraph.generation.brief import linearise, whole_brief
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.generation.sentence import write_sentence
@@ -67,18 +67,6 @@ def test_a_colour_is_left_out_unless_it_is_all_that_is_said(subgraph):
     briefs = focused_briefs(subgraph("a red car in front of a white background"))
     assert {"red" in brief.words() for brief in briefs} == {True, False}
     assert all("white" in brief.words() for brief in briefs)
-
-
-@pytest.mark.parametrize(
-    "right",
-    [
-        *("an apple", "an umbrella", "an unopened box", "an hourglass", "an 8 ball", "a car"),
-        *("a uniform", "a ukulele", "a utensil", "a european city", "a one way street"),
-    ],
-)
-def test_an_article_follows_the_sound_of_the_next_word(right):
-    noun = right.partition(" ")[2]
-    assert with_article(f"a {noun}") == with_article(f"an {noun}") == right
 
 
 def test_a_sentence_is_chosen_before_a_fragment_that_fits_as_well(models, subgraph):

@@ -13,11 +13,10 @@ from reelgraph.scene.text.words import COLOURS, stem
 
 _USUAL_WORDS, _SPREAD = 7, 6
 """People sum up a clip in about this many words, give or take this many."""
-_LOOKS = {
-    *map(stem, COLOURS),
-    *map(stem, "wearing shirt suit tie dress jacket hat apron hoodie uniform sweater coat".split()),
-    *map(stem, "hair glasses beard standing sitting top middle front next".split()),
-}
+_LOOKS = COLOURS.union(
+    "wearing shirt suit tie dress jacket hat apron hoodie uniform sweater coat".split(),
+    "hair glasses beard standing sitting top middle front next".split(),
+)
 _LOOKS_WEIGHT = 0.5
 """A picture's caption dwells on how things look and where they stand; a video's on what happens."""
 
@@ -32,10 +31,11 @@ class Agreement:
         self._rarity = rarity
         self._rarest = max(rarity.values())
         self._centre: dict[str, float] = defaultdict(float)
+        looks = {*map(stem, _LOOKS)}
         total = sum(frame.weight for frame in subgraph.frames)
         for frame in subgraph.frames:
             for key, weight in self._unit(whole_brief(frame, subgraph.entities).words()).items():
-                share = (_LOOKS_WEIGHT if key in _LOOKS else 1) * frame.weight / total
+                share = (_LOOKS_WEIGHT if key in looks else 1) * frame.weight / total
                 self._centre[key] += weight * share
 
     def __call__(self, words: list[str]) -> float:

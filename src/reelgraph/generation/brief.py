@@ -1,17 +1,14 @@
 """A brief: the few facts of a subgraph that the decoder is asked to put in one sentence."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reelgraph.scene.graph import Mention
 from reelgraph.scene.subgraph import SubgraphEntity, SubgraphFrame
 from reelgraph.scene.text.traits import VAGUE
-from reelgraph.scene.text.words import WORD, is_action, is_plural
+from reelgraph.scene.text.words import WORD, ends_with, is_action, is_plural, with_article
 
 MOST_FACTS = 5
-_VOWEL_SOUND = re.compile(r"(?!eu|ewe|one\b)[aeio]|u[^aeiou]{2}|un[^i]|hour|hon[eo][sru]|8|1[18]\b")
-"""As of "umbrella" and "hourglass", and not of "uniform" or "european"."""
 
 
 @dataclass(frozen=True)
@@ -124,15 +121,10 @@ def linearise(brief: Brief) -> str:
     return "; ".join(parts + [tell(at) for at in alone])
 
 
-def with_article(wording: str) -> str:
-    """With "a" or "an" as the word after it now needs."""
-    return re.sub(r"^an? (?=(.*))", lambda w: "an " if _VOWEL_SOUND.match(w[1]) else "a ", wording)
-
-
 def _wording(mention: Mention, name: str) -> str:
     """A "sofa" that was merged into "couch" is told as one. No name gets vaguer or miscounted."""
     wording = mention.wording or " ".join((*mention.attributes, mention.name))
     renamed = name not in {mention.name, *VAGUE} and is_plural(name) == is_plural(mention.name)
-    if renamed and wording.endswith(f" {mention.name}") and not wording.endswith(name):
+    if renamed and wording.endswith(f" {mention.name}") and not ends_with(wording, name):
         return with_article(wording.removesuffix(mention.name) + name)
     return wording

@@ -9,19 +9,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reelgraph.models.roles import TextModel
+from reelgraph.scene.text.lexicon import lemmas
 from reelgraph.scene.text.traits import sex_of
-from reelgraph.scene.text.words import WORD, unsupported
+from reelgraph.scene.text.words import WORD, is_function_word, lemma, third_person, unsupported
 
 _BEAMS = 4
 _MAX_TOKENS = 64
 _BATCH_SIZE = 32
 _MARKED = re.compile(r"\[(.*?)\]")
 _SEXES = {"he": "male", "him": "male", "she": "female"}
-_ENDINGS = (
-    (r"([^aeiou])ys$", r"\1ies"),
-    (r"(ss|sh|tch|x|z)s$", r"\1es"),
-    (r"([^aeiouylrw]l|v)(s?)$", r"\1e\2"),
-)
 _PRONOUN = re.compile(r"(?:\w+,? )?(he|she|they|it)\b", re.IGNORECASE)
 
 
@@ -54,8 +50,9 @@ def narrate(lines: Sequence[Line], narrator: TextModel) -> list[str]:
             batch = left[start : start + _BATCH_SIZE]
             answers = narrator.generate([*map(str, batch)], _MAX_TOKENS, beams)
             for line, tried in zip(batch, answers, strict=True):
-                if faithful := [text for text in tried if is_faithful(text, line)]:
-                    told[line] = respelt(" ".join(faithful[0].split()), line)
+                mended = [respelt(text, line) for text in tried]
+                if faithful := [text for text in mended if is_faithful(text, line)]:
+                    told[line] = " ".join(faithful[0].split())
                 else:
                     unfaithful.append(line)
         left = unfaithful
@@ -81,8 +78,13 @@ def respelt(sentence: str, line: Line) -> str:
 
     def mended(found: re.Match[str]) -> str:
         word = found[0]
-        for wrong, right in _ENDINGS if word.lower() not in given else ():
-            word = re.sub(wrong, right, word)
+        if word in given or is_function_word(word) or not word.islower():
+            return word
+        for cut, inflect in ((word, lemma), (word.removesuffix("s"), third_person)):
+            verb = f"{cut}ing"
+            # The line's own verb comes first, as what is left may be a word: "stars" of "staring".
+            if verb in given or (not lemmas(word) and "VERB" in lemmas(verb)):
+                return inflect(verb)
         return word
 
     return WORD.sub(mended, sentence)

@@ -13,7 +13,7 @@ from reelgraph.generation.narration import Line, narrate, subject_pronoun
 from reelgraph.generation.story import main_events
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Span, Subgraph, SubgraphEntity, SubgraphEvent
-from reelgraph.scene.text.words import WORD, verb_stem
+from reelgraph.scene.text.words import WORD, ends_with, verb_stem
 
 _JOINED_WORDS = 20
 """Two clauses make one sentence if they have no more words than this."""
@@ -152,8 +152,8 @@ def _joinable(one: _Clause, other: _Clause) -> str | None:
     (first,), (act,) = one.acts, other.acts
     if one.brief.places_of(first) == other.brief.places_of(act) and act.second is not None:
         wording = other.brief.entities[act.second].wording
-        if wording.startswith("the ") and not act.wording.endswith(_PARTICLES):
-            return second.replace(f" {wording}", f" [{wording}]", 1)
+        if wording.startswith("the ") and not ends_with(act.wording, *_PARTICLES):
+            return re.sub(rf" ({re.escape(wording)})(?![\w'-])", r" [\1]", second, count=1)
     return second
 
 
@@ -186,4 +186,4 @@ def _definite(wording: str, name: str) -> str:
     """For one who was introduced, "the man". "His hat" needs no change."""
     if re.match(r"(his|her|their|its) |some\w+$", wording):
         return wording
-    return f"the {name if wording.endswith(name) else wording.split()[-1]}"
+    return f"the {name if ends_with(wording, name) else wording.split()[-1]}"

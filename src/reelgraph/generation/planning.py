@@ -8,16 +8,9 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeVar
 
-from reelgraph.generation.brief import (
-    MOST_FACTS,
-    Brief,
-    BriefEntity,
-    Fact,
-    whole_brief,
-    with_article,
-)
+from reelgraph.generation.brief import MOST_FACTS, Brief, BriefEntity, Fact, whole_brief
 from reelgraph.scene.subgraph import Subgraph
-from reelgraph.scene.text.words import COLOURS
+from reelgraph.scene.text.words import COLOURS, with_article
 
 _Item = TypeVar("_Item")
 
@@ -109,7 +102,7 @@ def _stands_alone(chosen: tuple[Fact, ...], facts: tuple[Fact, ...]) -> bool:
 def _direct(fact: Fact) -> Fact:
     wording = fact.wording
     for long, short in _ROUNDABOUT.items():
-        wording = wording.replace(long, short)
+        wording = re.sub(rf"\b{long}\b", short, wording)
     return replace(fact, wording=wording)
 
 

@@ -12,7 +12,7 @@ from reelgraph.generation.decoding import decode, departure
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Span, Subgraph
-from reelgraph.scene.text.words import WORD, stem, verb_stem
+from reelgraph.scene.text.words import WORD, is_participle, is_past_participle, verb_stem
 
 PixelCheck = Callable[[Sequence[str]], Sequence[float]]
 """Each sentence's cosine with the video's frames."""
@@ -35,8 +35,9 @@ class Candidate:
     @property
     def has_verb(self) -> bool:
         verbs = {verb_stem(fact.wording) for fact in self.brief.facts if fact.is_action}
-        told = verbs.intersection(map(stem, WORD.findall(self.text)))
-        return bool(told or re.search(r"\b(is|are) \w+(ing|ed)\b", self.text))
+        told = verbs.intersection(map(verb_stem, WORD.findall(self.text)))
+        stated = re.findall(r"\b(?:is|are) (\w+)", self.text)
+        return bool(told) or any(is_participle(w) or is_past_participle(w) for w in stated)
 
 
 def write_sentence(

@@ -5,16 +5,26 @@ from dataclasses import dataclass
 
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
-from reelgraph.scene.text.traits import VAGUE, are_unlike, general_name
-from reelgraph.scene.text.words import COLOURS, WORD, is_function_word, singular, stem, verb_stem
+from reelgraph.scene.text.traits import VAGUE, are_unlike, general_name, sex_of
+from reelgraph.scene.text.words import (
+    COLOURS,
+    WORD,
+    ends_with,
+    is_function_word,
+    singular,
+    stem,
+    verb_stem,
+)
 
 _UNRELATED = 0.45
 """Phrase vectors give about this cosine to words with nothing in common."""
 _MATCHED = 0.5
 _ANY_PERSON, _ANOTHER_PERSON = 0.9, 0.6
+_SAID_OF_ADULTS = frozenset(("boy", "girl"))
+"""Who searches for "a girl singing" may well mean a woman, though the two never merge."""
 _ANY_PREDICATE = 0.4
 """Two entities related in some other way earn this share of a relation."""
-_BOTH_WAYS = ("next to", "near", "beside", "with", "by")
+_BOTH_WAYS = ("next to", "near", "nearby", "beside", "with", "by")
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,7 @@ def match(query: SceneGraph, graph: SceneGraph, vectors: Mapping[str, Vectors]) 
             verb = _predicates(asked_for.predicate, r.predicate, vectors)
             forward = subjects[r.subject] * objects[r.object]
             backward = subjects[r.object] * objects[r.subject]
-            if r.predicate.endswith(_BOTH_WAYS):
+            if ends_with(r.predicate, *_BOTH_WAYS):
                 forward = max(forward, backward)
             fits[r] = forward * (_ANY_PREDICATE + (1 - _ANY_PREDICATE) * verb)
             turned = max(turned, backward * verb)
@@ -85,7 +95,9 @@ def _names(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) -> f
     if ours == theirs[-len(ours) :]:  # a "tennis court" is a "court"
         return 1
     if general_name(wanted.name) and general_name(found.name):
-        if are_unlike(wanted, found):
+        sexes = {sex_of(wanted.name), sex_of(found.name)} - {None}
+        loosely = len(sexes) == 1 and _SAID_OF_ADULTS & {ours[-1], theirs[-1]}
+        if are_unlike(wanted, found) and not loosely:
             return 0
         return _ANY_PERSON if VAGUE & {wanted.name, found.name} else _ANOTHER_PERSON
     return _likeness(wanted.name, found.name, vectors)
@@ -94,7 +106,7 @@ def _names(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) -> f
 def _predicates(wanted: str, found: str, vectors: Mapping[str, Vectors]) -> float:
     verbs = {verb_stem(predicate) for predicate in (wanted, found)}
     # "on" is borne out by "sit on", and "jump into" by "jump in".
-    same = len(verbs) == 1 or f" {found}".endswith(f" {wanted}")
+    same = len(verbs) == 1 or ends_with(found, wanted)
     return 1 if same else _likeness(wanted, found, vectors)
 
 

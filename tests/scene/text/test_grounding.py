@@ -52,6 +52,45 @@ def test_what_the_parser_lost_or_misread_is_put_right(sentence, parse, triples):
     assert grounded(sentence, parse)[1] == triples
 
 
+@pytest.mark.parametrize(
+    ("sentence", "cars"), [("a mother near a car", 1), ("a car near the other one", 2)]
+)
+def test_only_the_word_other_keeps_a_doubled_mention(sentence, cars):
+    graph, _ = grounded(sentence, "(mother, near, car) (car, by, car:1)")
+    assert [mention.name for mention in graph.mentions].count("car") == cars
+
+
+@pytest.mark.parametrize(
+    ("sentence", "parse", "mention"),
+    [
+        ("a red shredder", "(shredder)", ("shredder", ("red",))),
+        ("a man on a carpeted floor", "(man, on, car)", ("floor", ("carpeted",))),
+        ("a man on a cell phone", "(man, on, cellphone)", ("cellphone", ())),
+    ],
+)
+def test_a_word_is_not_found_within_another(sentence, parse, mention):
+    last = grounded(sentence, parse)[0].mentions[-1]
+    assert (last.name, last.attributes) == mention
+
+
+@pytest.mark.parametrize(
+    ("sentence", "triples"),
+    [
+        ("a man typing on a laptop", [("man", "type on", "laptop")]),
+        ("a man holds a duckling", [("man", "hold", "duckling")]),
+        ("a man with curly hair", [("man", "with", "hair")]),
+        ("a man during a storm", [("man", "during", "storm")]),
+    ],
+)
+def test_a_words_ending_does_not_settle_its_part_of_speech(sentence, triples):
+    assert grounded(sentence, "(man)")[1] == triples
+
+
+def test_a_phrase_takes_the_mention_of_its_own_number():
+    graph, _ = grounded("two people standing", "(person, stand next to, people)")
+    assert (graph.mentions[0].name, graph.mentions[0].wording) == ("people", "two people")
+
+
 def test_a_verb_with_no_object_is_kept():
     (dog,) = grounded("a dog is barking", "(dog)")[0].mentions
     assert (dog.attributes, dog.remark) == (("barking",), "barking")

@@ -10,12 +10,23 @@ from difflib import SequenceMatcher
 
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
 from reelgraph.scene.text.phrases import AUXILIARIES, JOINERS, PRONOUNS, Phrase, split_phrases
-from reelgraph.scene.text.words import WORD, is_function_word, lemma, singular, stem
+from reelgraph.scene.text.words import (
+    WORD,
+    ends_with,
+    is_function_word,
+    is_participle,
+    lemma,
+    singular,
+    stem,
+    verb_stem,
+)
 
 _RESPELT = 0.75
 """How alike two spellings of one name are at least: "blond" and "blonde"."""
+_LONGEST_NAME = 4
 _GRAMMAR = AUXILIARIES | JOINERS | {"there"}
 _LISTING = (["and"], ["or"], [","], [",", "and"])
+_OTHERS = frozenset(("other", "others", "another"))
 _PLACING = (["in"], ["on"], ["at"], ["wearing"])
 
 
@@ -27,8 +38,8 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     said = {stem(word) for word in WORD.findall(sentence)}
     bound = _bind(phrases, parsed.mentions, said)
     # The parser sometimes doubles a mention, which only "each other" and the like can mean.
-    named = set() if "other" in sentence else {parsed.mentions[at].name for at in bound if at >= 0}
-    spare = named | PRONOUNS
+    named = {parsed.mentions[at].name for at in bound if at >= 0}
+    spare = PRONOUNS if _OTHERS & {*WORD.findall(sentence)} else PRONOUNS | named
     rest = [at for at, m in enumerate(parsed.mentions) if at not in bound and m.name not in spare]
     known = {stem(word) for word in WORD.findall(" ".join(_texts(parsed)))}
     mentions = [
@@ -44,7 +55,7 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     _link(phrases, relations)
     if remark := _wording(trailing.link):
         at = _remarked_on(trailing.link, phrases, mentions[: len(phrases)])
-        acts = [w for w in remark.split() if w.endswith("ing") and stem(w) not in known]
+        acts = [w for w in remark.split() if is_participle(w) and stem(w) not in known]
         attributes = tuple(dict.fromkeys([*mentions[at].attributes, *acts]))
         mentions[at] = replace(mentions[at], attributes=attributes, remark=remark)
     distinct = {(r.subject, r.predicate, r.object): r for r in reversed(relations)}
@@ -74,19 +85,29 @@ def _bind(phrases: list[Phrase], mentions: tuple[Mention, ...], said: set[str]) 
 
 def _fit(words: list[str], mention: Mention) -> float:
     name = _squeezed(mention.name)
-    endings = [_squeezed(" ".join(words[at:])) for at in range(len(words))][-4:]
+    endings = [_squeezed(" ".join(words[at:])) for at in range(len(words))][-_LONGEST_NAME:]
     described = sum(attribute in words for attribute in mention.attributes)
     if name in endings:
-        return 3 + described / 10
+        # Of "person" and "people", the one in the sentence's own number.
+        return 3 + described / 10 + ends_with(mention.name, words[-1]) / 20
     likeness = max(SequenceMatcher(None, name, ending).ratio() for ending in endings)
     if likeness >= _RESPELT and name not in map(_squeezed, words[:-1]):
         return 2
-    return float(name in _squeezed(" ".join(words)) and len(name) > 2)
+    return float(name in _runs(WORD.findall(" ".join(words))))
 
 
 def _squeezed(name: str) -> str:
     """The same for "cell phones" and "cellphone"."""
     return "".join(map(singular, WORD.findall(name)))
+
+
+def _runs(words: list[str]) -> dict[str, range]:
+    """Each few words in a row, squeezed, with their places."""
+    return {
+        _squeezed(" ".join(words[start:end])): range(start, end)
+        for start in range(len(words))
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
+    }
 
 
 def _worded(phrase: Phrase, mention: Mention | None, known: set[str]) -> Mention:
@@ -96,12 +117,13 @@ def _worded(phrase: Phrase, mention: Mention | None, known: set[str]) -> Mention
     if mention and (fit := _fit(content, mention)) < 2 and stem(content[-1]) not in known:
         # The parser dropped the head, as of "wrestling match", or put another word for it.
         name = f"{name} {content[-1]}" if fit else content[-1]
-    held = _squeezed(" ".join([name, *attributes]))
+    # By runs of words, since the parse may hold "cell" within "cellphone".
+    parsed = {run for text in (name, *attributes) for run in _runs(WORD.findall(text))}
+    held = {content[at] for run, places in _runs(content).items() if run in parsed for at in places}
     lost = [
         word
         for word in content[:-1]
-        if _squeezed(word) not in held
-        and not (mention and {*map(stem, WORD.findall(word))} <= known)
+        if word not in held and not (mention and {*map(stem, WORD.findall(word))} <= known)
     ]
     wording = " ".join(phrase.words).replace(" ,", ",")
     return Mention(name, tuple(dict.fromkeys([*attributes, *lost])), wording)
@@ -124,7 +146,7 @@ def _link(phrases: list[Phrase], relations: list[Relation]) -> None:
                 continue  # another subject: "a man and a woman", "while a dog"
         else:  # otherwise "and tie" is worded as "in a suit" was
             wording = own
-            acts = phrase.link[0] in _GRAMMAR or own.split()[0].endswith("ing")
+            acts = phrase.link[0] in _GRAMMAR or is_participle(own.split()[0].rstrip(","))
             likeliest = subject if acts else at - 1
             anchor = likeliest if likeliest in related or not related else max(related)
         shared = anchor <= 1 < at and phrases[1].link == ["and"]  # "a man and a woman eat"
@@ -134,14 +156,14 @@ def _link(phrases: list[Phrase], relations: list[Relation]) -> None:
 
 def _word(relations: list[Relation], first: int, second: int, wording: str) -> None:
     words = wording.replace(",", "").removeprefix("being ").split() or [wording]
-    start = next((at for at, word in enumerate(words) if word.endswith("ing")), 0)
+    start = next((at for at, word in enumerate(words) if is_participle(word)), 0)
     predicate = " ".join([lemma(words[start]), *words[start + 1 :]])
     for at, relation in enumerate(relations):
         if {relation.subject, relation.object} == {first, second}:
             verb = relation.predicate.split()[0]
             # For a verb that it never saw, the parser writes one that begins alike.
-            misread = verb[0] == predicate[0] and stem(verb) not in map(stem, words)
-            if misread and words[start].endswith("ing") and relation.subject == first:
+            misread = verb[0] == predicate[0] and verb_stem(verb) not in map(verb_stem, words)
+            if misread and is_participle(words[start]) and relation.subject == first:
                 relation = replace(relation, predicate=predicate)
             relations[at] = replace(relation, wording=wording, reversed=relation.subject == second)
             return
@@ -171,6 +193,6 @@ def _remarked_on(link: list[str], phrases: list[Phrase], mentions: list[Mention]
     if link[0] in _GRAMMAR - {"that", "which"}:
         return 0
     at = len(mentions) - 1
-    while at and link[0].endswith("ing") and phrases[at].link in _PLACING:
+    while at and is_participle(link[0]) and phrases[at].link in _PLACING:
         at -= 1  # "a man in a suit standing"
     return at

@@ -6,9 +6,19 @@ Function words mark most of the boundaries. Where they do not, as in "a man ridi
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from reelgraph.scene.graph import SceneGraph
-from reelgraph.scene.text.words import COLOURS, WORD, singular, stem, verb_stem
+from reelgraph.scene.text.words import (
+    COLOURS,
+    WORD,
+    is_adverb,
+    is_participle,
+    is_past_participle,
+    is_plural,
+    singular,
+    verb_stem,
+)
 
 _CAMERA_TALK = re.compile(
     r"^(?:(?:there is|this is|it is|it's|in) )?(?:(?:an?|the|this) )?"
@@ -49,14 +59,10 @@ _LINK_WORDS = (
         appears seems says off-screen""".split()
     )
 )
-_PARTICIPLES = frozenset(
-    "made shown seen driven held drawn written worn taken thrown done lit built ridden".split()
+_MOSTLY_NOUNS = frozenset(
+    "clothing evening wedding icing frosting topping railing lighting seasoning".split()
 )
-_NOUN_IN_ING = re.compile(
-    r"(\w*thing|clothing|ceiling|evening|morning|wedding|king|ring|wing|string|spring|icing|"
-    r"frosting|topping|railing|awning|lightning|lighting|seasoning|dumpling|earring)"
-)
-_NOUN_IN_LY = re.compile(r"(family|belly|jelly|lily|\w*fly|rally|assembly|trolly|dolly|italy)")
+"""The lexicon has each as a noun and as a verb in -ing, and does not say which is usual."""
 
 
 @dataclass
@@ -101,7 +107,7 @@ def split_phrases(sentence: str, graph: SceneGraph) -> list[Phrase]:
 class _Hints:
     def __init__(self, graph: SceneGraph) -> None:
         names = [words for m in graph.mentions if (words := WORD.findall(m.name))]
-        self.names = " | ".join(mention.name for mention in graph.mentions)
+        self.pairs = {pair for mention in graph.mentions for pair in pairwise(mention.name.split())}
         self.nouns = {word for name in names for word in name}
         self.verbs = {verb_stem(relation.predicate) for relation in graph.relations}
         self.attributes = {w for m in graph.mentions for a in m.attributes for w in a.split()}
@@ -137,29 +143,29 @@ def _continues(phrase: Phrase, token: str, following: str, hints: _Hints) -> boo
     before = phrase.content[-1] if phrase.content else ""
     if token in ("and", ","):  # "a black and white dog"
         describes = before in COLOURS or (before in hints.attributes and not hints.is_head(before))
-        return describes and _is_open(following) and not following.endswith("ing")
+        return describes and _is_open(following) and not is_participle(following)
     if not _is_open(token):
         return False
     if (phrase.words and not before) or before.endswith("'s") or token.endswith("'s"):
         return True
-    if _NOUN_IN_ING.fullmatch(token.removesuffix("s")):
+    if singular(token) in _MOSTLY_NOUNS:
         return True
     if token in hints.nouns:
         # Only the second is a noun in "a man is cutting bread on a cutting board".
-        named = hints.is_head(token) or f"{token} {following}" in hints.names
-        return not token.endswith("ing") or (named and not _introduces(following))
-    if token.endswith("ly") and not _NOUN_IN_LY.fullmatch(token):
-        return _is_open(following) and not following.endswith("ing") and token in hints.attributes
-    if re.fullmatch(r"\w{2,}[^e]ed|used", token) or token in _PARTICIPLES:
+        named = hints.is_head(token) or (token, following) in hints.pairs
+        return not is_participle(token) or (named and not _introduces(following))
+    if is_adverb(token):
+        return _is_open(following) and not is_participle(following) and token in hints.attributes
+    if is_past_participle(token):
         return _is_open(following) and not (phrase.link and phrase.link[-1] in AUXILIARIES)
-    if token.endswith("ing"):
-        modifies = _is_open(following) and stem(token) not in hints.verbs
+    if is_participle(token):
+        modifies = _is_open(following) and verb_stem(token) not in hints.verbs
         return modifies and bool(before) and not hints.is_head(before)
     if before:
         # After "a" and a noun, a word in -s is no plural: "a man waves".
-        finite = phrase.words[0] in ("a", "an") and bool(re.search(r"[^su]s$", token))
-        acts = stem(token) in hints.verbs or _introduces(following)
+        finite = phrase.words[0] in ("a", "an") and token.endswith("s") and is_plural(token)
+        acts = verb_stem(token) in hints.verbs or _introduces(following)
         return not (acts or (finite and hints.is_head(before)))
     after = phrase.link[-1] if phrase.link else ""
     awaited = after in JOINERS | {"to", "he", "she", "they", "it", "can", "will"}
-    return not (awaited and (stem(token) in hints.verbs or _introduces(following)))
+    return not (awaited and (verb_stem(token) in hints.verbs or _introduces(following)))

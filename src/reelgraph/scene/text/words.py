@@ -1,7 +1,10 @@
-"""Whether two English words are forms of one, closely enough to tie a sentence to its graph."""
+"""The forms of English words, and whether two words are forms of one."""
 
 import re
 from functools import lru_cache
+
+from reelgraph.scene.text import lexicon
+from reelgraph.scene.text.lexicon import CACHED_WORDS, lemmas
 
 WORD = re.compile(r"[^\W_]+")
 
@@ -16,58 +19,137 @@ _FUNCTION_WORDS = frozenset(
     over next near top front side each other another one who which""".split()
 )
 _SAME = {
-    "men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth",
-    "mice": "mouse", "geese": "goose", "leaves": "leaf", "knives": "knife", "shelves": "shelf",
-    "wolves": "wolf", "lying": "lay", "lie": "lay", "held": "hold", "gray": "grey",
-    "wooden": "wood", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
+    "lie": "lay", "gray": "grey", "wooden": "wood",
+    "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
 }  # fmt: skip
-_INFLECTED = re.compile(r"(?=\w{4})(\w*[aeiouy]\w*?)(ing|(?<!e)ed)")
-"""Not "swing", "shed" or "feed", whose endings are their own."""
-_LOST_ITS_E = re.compile(
-    r"(^[^aeiou]*[aeiou][^aeiouwxy]|[^aeiou](at|[aiu][rk]|[ia][dbnpm])"
-    r"|[^aeiourlw]l|[cvzu]|[^ng]g|chang|[^s]s)$"
+"""Different words that captions use for one another."""
+_ONLY_PLURAL = frozenset(
+    """belongings binoculars cattle clothes earmuffs electronics eyeglasses furnishings goggles
+    jeans leggings overalls pajamas panties pants pliers police pyjamas scissors shears shorts
+    slacks sunglasses surroundings sweatpants tights tongs trousers tweezers""".split()
 )
+"""The lexicon gives these a singular that nobody says, or does not mark them as plural."""
+_SINGULARS = {
+    "leaves": "leaf", "does": "does", "graffiti": "graffiti", "veggies": "veggie",
+    "onesies": "onesie", "oxen": "ox", "djs": "dj",
+}  # fmt: skip
+_PLURALS = {one: many for many, one in _SINGULARS.items()}
+_VERBS = {"routing": "route"}
+"""These three hold the words for which the libraries' first answer is not the everyday one."""
+_IRREGULAR_COMPOUND = re.compile(r"(\w{3,})(men|children)")
 
 
-@lru_cache(maxsize=50_000)
-def singular(word: str) -> str:
-    """A key that a noun shares with its plural."""
-    return _one_ending(_no_s(_SAME.get(word := word.lower(), word)))
+@lru_cache(maxsize=CACHED_WORDS)
+def singular(noun: str) -> str:
+    """In lower case: "puppy" for "puppies", and "wine glass" for "wine glasses".
+
+    A noun with no singular stays ("scissors"), and so does a word that is no plural.
+    """
+    before, word = _last_word(noun)
+    return before + _singular(word)
 
 
-@lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    """A key that a word shares with its plural and its -ing and -ed forms."""
-    root = _no_s(_SAME.get(word := word.lower(), word))
-    if inflected := _INFLECTED.fullmatch(root):
-        root = re.sub(r"(?<=^[^aeiou])y$", "ie", inflected[1])
-    return re.sub(r"(\w)\1$", r"\1", _one_ending(_SAME.get(root, root)).removesuffix("e"))
-
-
-def verb_stem(predicate: str) -> str:
-    """A key that "sit on" shares with "sitting at"."""
-    return stem(predicate.split()[0])
-
-
-def lemma(verb: str) -> str:
-    """A verb in -ing as a predicate spells it. Any other word stays."""
-    root = verb.removesuffix("ing")
-    if root == verb or not re.search("[aeiouy]", root):
-        return verb
-    if re.search(r"([^aeiouslfz])\1$", root) and len(root) > 3:
-        return root[:-1]
-    if re.fullmatch(r"[^aeiou]y", root):
-        return f"{root[0]}ie"
-    return root + "e" * bool(_LOST_ITS_E.search(root))
-
-
-def is_action(wording: str) -> bool:
-    """Whether it begins with a verb of doing, in -ing or -s. Wearing and having are none."""
-    return bool(re.match(r"(?!wear|(has|as|across|during|towards|is)\b)\w+(ing|s)\b", wording))
+def plural(noun: str) -> str:
+    """In lower case: "people" for "person", and "hot dogs" for "hot dog". A plural stays."""
+    before, word = _last_word(noun)
+    if not word.isalpha() or is_plural(word):
+        return before + word
+    if word.endswith("person"):
+        return f"{before}{word.removesuffix('person')}people"
+    return before + (_PLURALS.get(word) or lexicon.inflection(word, "NNS"))
 
 
 def is_plural(noun: str) -> bool:
-    return bool(re.search(r"(people|men|children|[^su]s)$", noun))
+    """Of a noun, or of a phrase that ends in one."""
+    _, word = _last_word(noun)
+    return word in _ONLY_PLURAL or singular(word) != word
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def lemma(verb: str) -> str:
+    """A verb in -ing or -s as a predicate spells it: "type" for "typing". Any other word stays."""
+    before, word = _last_word(verb)
+    if not word.endswith(("ing", "s")):
+        return verb
+    if "VERB" in lemmas(word):
+        return before + _verb(word)
+    # The lexicon has some verbs only as nouns ("texts"), and lacks new ones ("vlogging").
+    if word.endswith("s"):
+        return before + _singular(word)
+    return before + lexicon.guess_lemma(word, "VERB") if re.search("[aeiouy]", word[:-3]) else verb
+
+
+def participle(verb: str) -> str:
+    """The form in -ing: "carrying" for "carry", and "sitting on" for "sit on"."""
+    return _inflected(verb, "VBG")
+
+
+def third_person(verb: str) -> str:
+    """The form in -s: "carries" for "carry" or "carrying"."""
+    return _inflected(verb, "VBZ")
+
+
+def is_participle(word: str) -> bool:
+    """Whether it can be a verb in -ing, as "swinging" can, and "swing" and "ceiling" cannot."""
+    return word.endswith("ing") and lemma(word) != word
+
+
+def is_past_participle(word: str) -> bool:
+    """Or a past tense, or an adjective made like one: "held", "parked", "long-haired"."""
+    _, word = _last_word(word)
+    if word.endswith(("ing", "s")):
+        return False
+    if "VERB" in (known := lemmas(word)):
+        return _verb(word) != word and (word.endswith("ed") or "NOUN" not in known)
+    return word.endswith("ed") and "NOUN" not in known
+
+
+def is_adverb(word: str) -> bool:
+    """Whether it is one in -ly, as "slowly" is, and "curly" and "butterfly" are not."""
+    if not word.endswith("ly"):
+        return False
+    if known := lemmas(word):
+        return "ADV" in known and "NOUN" not in known
+    roots = (word[:-2], f"{word[:-3]}y", word.removesuffix("ally"))
+    return any("ADJ" in lemmas(root) or is_past_participle(root) for root in roots)
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def stem(word: str) -> str:
+    """A key that a word shares with its plural and its tenses.
+
+    A form of two words counts as the noun's: "leaves" goes with "leaf", and "saw" not with "see".
+    """
+    before, word = _last_word(word)
+    root = _singular(word)
+    if root not in _ONLY_PLURAL:
+        root = lemma(root)
+    if is_past_participle(root):
+        root = _verb(root) if "VERB" in lemmas(root) else lexicon.guess_lemma(root, "VERB")
+    return before + _SAME.get(root, root)
+
+
+def verb_stem(predicate: str) -> str:
+    """A key that "sit on" shares with "sitting at", and "leave" with "leaves"."""
+    return stem(lemma(predicate.split()[0]))
+
+
+def is_action(wording: str) -> bool:
+    """Whether it begins with a verb of doing, in -ing or -s. "Wearing" and "has" are none."""
+    first = re.match(r"[\w-]*", wording.lower())
+    word = first[0] if first else ""
+    return lemma(word) not in (word, "wear") and word not in ("has", "is", "was")
+
+
+def with_article(wording: str) -> str:
+    """With its "a" or "an" as the word after it now needs. One that has neither stays."""
+    found = re.fullmatch(r"an? (.+)", wording, re.DOTALL)
+    return f"{lexicon.article(found[1].lower())} {found[1]}" if found else wording
+
+
+def ends_with(text: str, *endings: str) -> bool:
+    """By whole words: "a woman" does not end with "man"."""
+    return f" {text}".endswith(tuple(f" {ending}" for ending in endings))
 
 
 def is_function_word(word: str) -> bool:
@@ -76,21 +158,53 @@ def is_function_word(word: str) -> bool:
 
 def unsupported(sentence: str, facts: str) -> list[str]:
     """The sentence's content words that the facts do not hold, or hold fewer times."""
-    known = [stem(word) for word in WORD.findall(facts)]
+    known = [{stem(word), verb_stem(word)} for word in WORD.findall(facts)]
     missing = []
     for word in WORD.findall(sentence.lower()):
         if word in _FUNCTION_WORDS:
             continue
-        if stem(word) in known:
-            known.remove(stem(word))
+        own = {stem(word), verb_stem(word)}
+        if same := next((keys for keys in known if keys & own), None):
+            known.remove(same)
         else:
             missing.append(word)
     return missing
 
 
-def _one_ending(word: str) -> str:
-    return re.sub(r"(?<=\w\w)(ie|y)$", "i", re.sub(r"(?<=ss|sh|ch|.x|.o|us)e$", "", word))
+def _last_word(text: str) -> tuple[str, str]:
+    """What comes before it, and the word, which is the part that inflects: "t-", "shirts"."""
+    text = text.lower()
+    at = len(text)
+    while at and text[at - 1].isalnum():
+        at -= 1
+    return text[:at], text[at:]
 
 
-def _no_s(word: str) -> str:
-    return re.sub(r"(?<=\w[^su])s$", "", word)
+def _singular(word: str) -> str:
+    if word in _ONLY_PLURAL or word in _FUNCTION_WORDS or word in _SINGULARS:
+        return _SINGULARS.get(word, word)
+    if word.endswith("people"):  # which the lexicon has as in "the peoples of Asia"
+        return f"{word.removesuffix('people')}person"
+    known = lemmas(word)
+    if nouns := known.get("NOUN"):
+        # Its other answers for such a word are Latin, or respellings: "datum" for "data".
+        return word if word in nouns and not word.endswith("s") else nouns[0]
+    if compound := not known and _IRREGULAR_COMPOUND.fullmatch(word):
+        return compound[1] + {"men": "man", "children": "child"}[compound[2]]
+    if not word.endswith("s") or word.endswith("ss") or len(word) < 3 or "AUX" in known:
+        return word
+    if "VERB" in known:  # a noun that it has only as a verb
+        return _verb(word)
+    return word if known else lexicon.guess_lemma(word, "NOUN")
+
+
+def _verb(word: str) -> str:
+    """For a form of a verb that the lexicon has. "Feed" is its own verb before it is "fee"'s."""
+    verbs = lemmas(word)["VERB"]
+    return _VERBS.get(word, word if word in verbs else verbs[0])
+
+
+def _inflected(verb: str, form: lexicon.Form) -> str:
+    first, space, rest = verb.partition(" ")
+    before, word = _last_word(lemma(first))
+    return before + lexicon.inflection(word, form) + space + rest if word.isalpha() else verb
