@@ -11,3 +11,5 @@ class Detection:
     kind: str
     score: float
     box: Box
+    track: int | None = None
+    """Its position among the video's tracks, once it has been followed."""

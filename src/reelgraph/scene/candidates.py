@@ -35,11 +35,11 @@ class CandidateFrame:
     """Those that it states."""
 
 
-def in_frame(name: str, attributes: list[str], own: list[str]) -> Mention:
+def in_frame(name: str, kind: str | None, attributes: list[str], own: list[str]) -> Mention:
     """An entity in a frame whose mention has the attributes `own`.
 
     A white car and then a red one may be one entity. Each frame keeps the colour that it gave.
     """
     colours = {each for each in attributes if COLOURS.intersection(WORD.findall(each))}
     disputed = colours - {*own} if len(colours) > 1 else set()
-    return Mention(name, tuple(each for each in attributes if each not in disputed))
+    return Mention(name, tuple(each for each in attributes if each not in disputed), kind=kind)

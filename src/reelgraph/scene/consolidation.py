@@ -4,19 +4,35 @@ Consolidation" (arXiv 2502.16427). Comments give the paper's line numbers."""
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import count, islice, product
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from reelgraph.scene import geometry
+from reelgraph.scene.assignment import assign
+from reelgraph.scene.boxes import Box
 from reelgraph.scene.embedding import Vectors, embed_mentions, unit
-from reelgraph.scene.graph import Entity, MentionKey, Merge, Relation, SceneGraph, VideoGraph
+from reelgraph.scene.graph import (
+    CAPTION,
+    Entity,
+    MentionKey,
+    Merge,
+    Relation,
+    SceneGraph,
+    VideoGraph,
+)
+from reelgraph.scene.individuals import Belonging
 from reelgraph.scene.pair_queue import PairQueue, cosines
 from reelgraph.scene.text.traits import VAGUE, Trait, rival_traits, traits
 
 ALL_PAIRS = 64
 """The most graphs in one queue, whose cost grows with their square. More go in runs of this many
 neighbours in time, and the results likewise."""
+_WORDS_WEIGHT, _PLACE_WEIGHT = 0.8, 0.2
+"""For two things of one kind, the weights of their words and of the overlap of their boxes."""
+_KIND_COSINE = 0.95
+"""Their words count as at least this alike, since a "phone" is a "cell phone"."""
+_POSSESSING = ("wear", "carry")
 
 
 @dataclass(frozen=True)
@@ -25,11 +41,34 @@ class _Object:
     vector: Vectors
     """The sum of its mentions' vectors, so a merged graph is not encoded again."""
     traits: frozenset[Trait]
+    kind: str
+    box: Box | None
+    tracks: frozenset[int]
+    individual: int
+    """See `individuals`. This and the next are -1 for none."""
+    owner: int
+    """The individual who wears or carries it."""
 
     def __add__(self, other: "_Object") -> "_Object":
         return _Object(
-            self.mentions + other.mentions, self.vector + other.vector, self.traits | other.traits
+            self.mentions + other.mentions,
+            self.vector + other.vector,
+            self.traits | other.traits,
+            self.kind or other.kind,
+            other.box or self.box,
+            self.tracks | other.tracks,
+            max(self.individual, other.individual),
+            max(self.owner, other.owner),
         )
+
+
+@dataclass(frozen=True)
+class _Rules:
+    """What decides whether two objects merge."""
+
+    threshold: float
+    rivals: set[tuple[Trait, Trait]]
+    belongings: Mapping[int, Belonging]
 
 
 @dataclass(frozen=True)
@@ -44,17 +83,28 @@ class _Graph:
 
 
 def consolidate(
-    frames: Sequence[SceneGraph], phrase_vectors: Mapping[str, Vectors], threshold: float
+    frames: Sequence[SceneGraph],
+    phrase_vectors: Mapping[str, Vectors],
+    threshold: float,
+    belongings: Mapping[int, Belonging] | None = None,
 ) -> VideoGraph:
-    """Merge frames' graphs, given in time order. `phrase_vectors` covers `phrases(frames)`."""
-    graphs = [_lift(at, frame, phrase_vectors) for at, frame in enumerate(frames) if frame.mentions]
-    if not graphs:
+    """Merge frames' graphs, given in time order.
+
+    `phrase_vectors` covers `phrases(frames)`, and `belongings` the tracks of their mentions.
+    """
+    rules, steps = _Rules(threshold, rival_traits(frames), belongings or {}), count(1)
+    shown = [(at, frame) for at, frame in enumerate(frames) if frame.mentions]
+    if not shown:
         return VideoGraph()
-    rivals, steps = rival_traits(frames), count(1)
     merges: list[Merge] = []
+
+    def merged(graphs: Iterator[_Graph]) -> list[_Graph]:
+        runs = iter(lambda: [*islice(graphs, ALL_PAIRS)], [])
+        return [_algorithm_1(run, rules, steps, merges) for run in runs]
+
+    graphs = merged(_lift(at, frame, phrase_vectors, rules) for at, frame in shown)
     while len(graphs) > 1:
-        runs = [graphs[at : at + ALL_PAIRS] for at in range(0, len(graphs), ALL_PAIRS)]
-        graphs = [_algorithm_1(run, threshold, rivals, steps, merges) for run in runs]
+        graphs = merged(iter(graphs))
     (video,) = graphs
     places = {key: at for at, key in enumerate(sorted(video.objects))}
     return VideoGraph(
@@ -69,8 +119,7 @@ def consolidate(
 
 def _algorithm_1(
     graphs: Sequence[_Graph],
-    threshold: float,
-    rivals: set[tuple[Trait, Trait]],
+    rules: _Rules,
     steps: Iterator[int],
     merges: list[Merge],
 ) -> _Graph:
@@ -83,7 +132,7 @@ def _algorithm_1(
         source, target = queue.dequeue_pair()  # lines 9 and 10
         objects = source.objects | target.objects  # line 11
         moved: dict[MentionKey, MentionKey] = {}
-        for p, q, similarity in _matches(source, target, threshold, rivals):  # lines 12, 13
+        for p, q, similarity in _matches(source, target, rules):  # lines 12, 13
             first, later = sorted((p, q))
             # Lines 14 to 16. The class and attributes follow from the mentions: see `_entity`.
             objects[first] += objects.pop(later)
@@ -98,43 +147,95 @@ def _algorithm_1(
 
 
 def _matches(
-    source: _Graph, target: _Graph, threshold: float, rivals: set[tuple[Trait, Trait]]
+    source: _Graph, target: _Graph, rules: _Rules
 ) -> Iterator[tuple[MentionKey, MentionKey, float]]:
-    """Equation 1: the Hungarian assignment. Being one to one, it never joins two of one frame."""
-    left, right = sorted(source.objects), sorted(target.objects)
-    similarity = cosines(
-        unit(np.array([source.objects[key].vector for key in left])),
-        unit(np.array([target.objects[key].vector for key in right])),
-    )
-    for p, q in np.argwhere(similarity > threshold):
-        if rivals.intersection(
-            product(source.objects[left[p]].traits, target.objects[right[q]].traits)
-        ):
+    """Equation 1: the Hungarian assignment. Being one to one, it never joins two of one frame.
+
+    The objects of one individual are matched whatever they are called, and to no one else.
+    """
+    left, right = dict(sorted(source.objects.items())), dict(sorted(target.objects.items()))
+    individuals = {each.individual: key for key, each in right.items() if each.individual >= 0}
+    for key, each in [*left.items()]:
+        if (same := individuals.get(each.individual)) is not None:
+            yield key, same, _likeness(left.pop(key), right.pop(same), rules)
+    if left and right:
+        similarity = _similarities([*left.values()], [*right.values()], rules)
+        ones, others = [*left], [*right]
+        for p, q in assign(np.where(similarity > rules.threshold, similarity, 0)):
+            yield ones[p], others[q], float(similarity[p, q])
+
+
+def _likeness(one: _Object, other: _Object, rules: _Rules) -> float:
+    if one.tracks & other.tracks:
+        return 1.0
+    return float(min(rules.belongings[track].likeness for track in one.tracks | other.tracks))
+
+
+def _similarities(left: Sequence[_Object], right: Sequence[_Object], rules: _Rules) -> Vectors:
+    """The cosine of each pair, raised by a shared kind and place, and 0 where they must be two."""
+
+    def compared(field: str, none: object) -> tuple[np.ndarray, np.ndarray]:
+        """Where both sides have one: whether it is the same, and whether it is another."""
+        one, other = (np.array([getattr(each, field) for each in side]) for side in (left, right))
+        both, same = (one != none)[:, None] & (other != none), one[:, None] == other
+        return both & same, both & ~same
+
+    similarity = cosines(*(unit(np.array([o.vector for o in side])) for side in (left, right)))
+    same_kind, other_kind = compared("kind", "")
+    if same_kind.any():
+        boxes = ([each.box or (0, 0, 0, 0) for each in side] for side in (left, right))
+        placed = _WORDS_WEIGHT * np.maximum(
+            similarity, _KIND_COSINE
+        ) + _PLACE_WEIGHT * geometry.overlaps(*boxes)
+        similarity = np.where(same_kind, placed.round(6), similarity)
+    similarity[other_kind | compared("individual", -1)[1] | compared("owner", -1)[1]] = 0
+    for p, q in np.argwhere(similarity > rules.threshold):
+        if rules.rivals.intersection(product(left[p].traits, right[q].traits)):
             similarity[p, q] = 0
-    # A pair that cannot merge scores as a dummy does, lest two of them outweigh a true match.
-    gain = np.where(similarity > threshold, similarity, 0)
-    for p, q in zip(*linear_sum_assignment(gain, maximize=True), strict=True):
-        if similarity[p, q] > threshold:
-            yield left[p], right[q], float(similarity[p, q])
+    return similarity
 
 
-def _lift(frame: int, graph: SceneGraph, phrase_vectors: Mapping[str, Vectors]) -> _Graph:
+def _lift(
+    frame: int, graph: SceneGraph, phrase_vectors: Mapping[str, Vectors], rules: _Rules
+) -> _Graph:
     keys = [MentionKey(frame, position) for position in range(len(graph.mentions))]
+    who = [-1 if m.track is None else rules.belongings[m.track].individual for m in graph.mentions]
+    owners = {r.object: who[r.subject] for r in graph.relations if r.predicate in _POSSESSING}
     vectors = embed_mentions(graph, phrase_vectors)
     return _Graph(
         {
-            key: _Object((key,), vector, traits(mention))
-            for key, vector, mention in zip(keys, vectors, graph.mentions, strict=True)
+            keys[at]: _Object(
+                (keys[at],),
+                vectors[at],
+                traits(mention),
+                mention.kind or "",
+                mention.box,
+                frozenset(() if mention.track is None else (mention.track,)),
+                who[at],
+                owners.get(at, -1),
+            )
+            for at, mention in enumerate(graph.mentions)
         },
         Counter({(keys[r.subject], r.predicate, keys[r.object]): 1 for r in graph.relations}),
     )
 
 
 def _entity(merged: _Object, frames: Sequence[SceneGraph]) -> Entity:
-    """The class is the commonest name (line 14), the attributes are the union (line 15)."""
+    """The class is the commonest name (line 14), the attributes are the union (line 15).
+
+    A caption's name comes before the detector's, which is wider: "man", not "person".
+    """
     keys = tuple(sorted(merged.mentions))
     mentions = [frames[frame].mentions[position] for frame, position in keys]
-    names = Counter(mention.name for mention in mentions)
+    named = [mention for mention in mentions if CAPTION in mention.sources]
+    names = Counter(mention.name for mention in named or mentions)
     attributes = Counter(attribute for mention in mentions for attribute in mention.attributes)
-    name = max(names, key=lambda name: (names[name], name not in VAGUE))
-    return Entity(name, tuple(a for a, _ in attributes.most_common()), keys)
+    boxed = [m for m in named if m.box] or mentions
+    kinds = Counter(mention.kind for mention in boxed if mention.kind)
+    return Entity(
+        max(names, key=lambda name: (names[name], name not in VAGUE)),
+        tuple(attribute for attribute, _ in attributes.most_common()),
+        keys,
+        kind=max(kinds, key=kinds.__getitem__, default=None),
+        tracks=tuple(sorted(merged.tracks)),
+    )

@@ -4,17 +4,21 @@ As there, spans are proposed, scored, and thinned by non-maximum suppression. Th
 score from labelled videos; here it is how steadily the frames of the span state the action.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
-from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, VideoGraph
+from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, Track, VideoGraph
+from reelgraph.scene.kinds import group_of
+from reelgraph.scene.motion import motion_events
 from reelgraph.scene.text.words import is_action, lemma, verb_stem
 
 _LONGEST_LAPSE = 2
 """A span may bridge this many frames in a row that show its subject but do not state its action."""
 _MOST_RUNS = 64
+_PROGRESSIVE = re.compile(r"\b(is|are) \w+ing\b")
 _DOUBT = 0.5
 """The chance that one frame's caption is wrong about an action."""
 
@@ -27,12 +31,14 @@ class _Statement:
     object: int | None
 
 
-def find_events(frames: Sequence[Frame], graph: VideoGraph) -> tuple[Event, ...]:
-    """In order of their start, as yet without sentences."""
+def find_events(
+    frames: Sequence[Frame], graph: VideoGraph, tracks: Sequence[Track] = ()
+) -> tuple[Event, ...]:
+    """In order of their start. Those that captions state have no sentences yet."""
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
     stays = _stays(frames, graph)
     actions: dict[tuple[object, ...], dict[int, _Statement]] = defaultdict(dict)
-    for at, frame in enumerate(frames):
+    for at, frame in _occupied(frames, tracks):
         for subject, predicate, target in _actions(frame.graph):
             ends = [None if m is None else owners[MentionKey(at, m)] for m in (subject, target)]
             statement = _Statement(at, owners[MentionKey(at, subject)], predicate, ends[1])
@@ -48,8 +54,7 @@ def find_events(frames: Sequence[Frame], graph: VideoGraph) -> tuple[Event, ...]
             ]
             events.append(
                 Event(
-                    frames[own[0]].start,
-                    frames[own[-1]].end,
+                    *_span(first, own, frames, graph, tracks),
                     first.subject,
                     first.predicate,
                     first.object,
@@ -57,8 +62,79 @@ def find_events(frames: Sequence[Frame], graph: VideoGraph) -> tuple[Event, ...]
                     own,
                 )
             )
-    events.sort(key=lambda event: (event.frames[0], -event.frames[-1]))
+    motions = [*motion_events(frames, graph, tracks)]
+    events = [*_not_idle(events, motions, frames, graph), *motions]
+    events.sort(
+        key=lambda event: (
+            event.start,
+            event.predicate != "enter",
+            event.frames[0],
+            -event.frames[-1],
+        )
+    )
     return tuple(_chained(events))
+
+
+def _occupied(frames: Sequence[Frame], tracks: Sequence[Track]) -> Iterator[tuple[int, Frame]]:
+    """Not those of an empty room: nobody is there, and nothing moves or others come and go."""
+    visited = {
+        frame.shot
+        for frame in frames
+        for mention in frame.graph.mentions
+        if mention.track is not None
+        and (track := tracks[mention.track]).fixed_camera
+        and (track.enters or track.leaves)
+    }
+    for at, frame in enumerate(frames):
+        if frame.shot in visited:
+            occupied = any(mention.track is not None for mention in frame.graph.mentions)
+        else:
+            occupied = not frame.still or any(group_of(m.kind or "") for m in frame.graph.mentions)
+        if occupied:
+            yield at, frame
+
+
+def _not_idle(
+    stated: Sequence[Event], motions: Sequence[Event], frames: Sequence[Frame], graph: VideoGraph
+) -> Iterator[Event]:
+    """Without what is left of a caption whose action was dropped as invented.
+
+    "A vase" is then no event. "A man in a suit" is one, unless he is known to do more meanwhile.
+    """
+    moving, doing = {event.subject for event in motions}, defaultdict(list)
+    firsts = [frames[event.frames[0]] for event in stated]
+    acts = [any(is_action(each[0]) for each in _stated(frame.graph)) for frame in firsts]
+    for event in compress(stated, acts):
+        doing[event.subject].append(event)
+    for event, frame, acting in zip(stated, firsts, acts, strict=True):
+        if acting or frame.detections is None:
+            yield event
+        elif group_of(graph.entities[event.subject].kind or ""):
+            during = any(
+                e.start <= event.start and event.end <= e.end for e in doing[event.subject]
+            )
+            yield from [event] * (not during and event.subject not in moving)
+        elif frame.caption and not _PROGRESSIVE.search(frame.caption):
+            yield event
+
+
+def _span(
+    action: _Statement,
+    stating: Sequence[int],
+    frames: Sequence[Frame],
+    graph: VideoGraph,
+    tracks: Sequence[Track],
+) -> tuple[float, float]:
+    """That of its frames, less the time before its entities came and after they went."""
+    first, last = frames[stating[0]], frames[stating[-1]]
+    start, end = first.start, last.end
+    for entity in (graph.entities[at] for at in (action.subject, action.object) if at is not None):
+        for track in (tracks[number] for number in entity.tracks):
+            if track.enters and track.start <= first.time <= track.end:
+                start = max(start, track.start)
+            if track.leaves and track.start <= last.time <= track.end:
+                end = min(end, track.end)
+    return start, end
 
 
 def _stays(frames: Sequence[Frame], graph: VideoGraph) -> dict[MentionKey, int]:
@@ -73,8 +149,8 @@ def _stays(frames: Sequence[Frame], graph: VideoGraph) -> dict[MentionKey, int]:
     return stays
 
 
-def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
-    """What a frame's mentions do. Where none does anything, what is said first of them."""
+def _stated(graph: SceneGraph) -> list[tuple[str, int, str, int | None]]:
+    """What a frame's caption says: its wording, subject, predicate and object."""
     stated: list[tuple[str, int, str, int | None]] = [
         (r.wording, r.subject, r.predicate, r.object)
         for r in sorted(graph.relations, key=lambda r: max(r.subject, r.object))
@@ -84,6 +160,12 @@ def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
         for at, m in enumerate(graph.mentions)
         if m.remark
     ]
+    return stated
+
+
+def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
+    """What a frame's mentions do. Where none does anything, what is said first of them."""
+    stated = _stated(graph)
     chosen = [each for each in stated if is_action(each[0])] or stated[:1]
     alone: list[tuple[int, str, int | None]] = [(0, "appear", None)] if graph.mentions else []
     return [(subject, predicate, target) for _, subject, predicate, target in chosen] or alone
@@ -120,10 +202,17 @@ def _chained(events: list[Event]) -> Iterator[Event]:
     """An event continues the last one that began before it and shares an entity."""
     history: dict[int, list[int]] = defaultdict(list)
     for at, event in enumerate(events):
-        start = event.frames[0]
+        start = event.start, event.frames[0]
         own = [history[e] for e in (event.subject, event.object) if e is not None]
         earlier = [
-            next((other for other in reversed(past) if events[other].frames[0] < start), -1)
+            next(
+                (
+                    other
+                    for other in reversed(past)
+                    if (events[other].start, events[other].frames[0]) < start
+                ),
+                -1,
+            )
             for past in own
         ]
         yield replace(event, continues=max(earlier) if max(earlier) >= 0 else None)

@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from reelgraph.scene.boxes import Box, Detection
+
+CAPTION, DETECTOR = "caption", "detector"
+"""The sources of a mention or an event. The detector's include the image encoder's tags."""
+
 
 @dataclass(frozen=True)
 class Mention:
-    """A thing as one frame's caption names it."""
+    """A thing in one frame, which its caption names, or the detector found, or both."""
 
     name: str
     attributes: tuple[str, ...] = ()
@@ -14,6 +19,14 @@ class Mention:
     """Its noun phrase, which keeps number and compounds: "two tennis players"."""
     remark: str = ""
     """What is said of it with no object: "smiling", "sitting next to each other"."""
+    sources: tuple[str, ...] = (CAPTION,)
+    kind: str | None = None
+    """The detector's class for it."""
+    box: Box | None = None
+    score: float | None = None
+    """How sure the detector was."""
+    track: int | None = None
+    """A position among the video's tracks."""
 
 
 @dataclass(frozen=True, order=True)
@@ -70,6 +83,8 @@ class Entity:
     """The sum of its frames' weights."""
     namesake: int = 0
     """The position of the first entity that is, in its own scene, what this one is in its."""
+    kind: str | None = None
+    tracks: tuple[int, ...] = ()
 
     @property
     def merge_count(self) -> int:
@@ -101,6 +116,35 @@ class Frame:
     shot: int = 0
     scene: int = 0
     chapter: int = 0
+    detections: tuple[Detection, ...] | None = None
+    """None where no detector has run."""
+    still: bool = False
+    """Whether nothing moves at its time. It is known only where the detector has run."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """A person, an animal or a vehicle, followed through one shot.
+
+    Between two of its times, its box moves evenly from the one to the other.
+    """
+
+    kind: str
+    times: tuple[float, ...]
+    boxes: tuple[Box, ...]
+    appearance: tuple[float, ...]
+    enters: bool = False
+    """Whether the picture was seen without it just before. If not, it may have been there."""
+    leaves: bool = False
+    fixed_camera: bool = False
+
+    @property
+    def start(self) -> float:
+        return self.times[0]
+
+    @property
+    def end(self) -> float:
+        return self.times[-1]
 
 
 @dataclass(frozen=True)
@@ -118,3 +162,4 @@ class Event:
     continues: int | None = None
     """The position of an earlier event."""
     sentence: str = ""
+    sources: tuple[str, ...] = (CAPTION,)

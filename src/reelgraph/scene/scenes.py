@@ -1,15 +1,17 @@
 """Identity over time. Shots that show one place are a scene, and only a scene's graphs merge."""
 
-from collections import Counter, defaultdict
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby
 
 import numpy as np
 
 from reelgraph.scene.consolidation import consolidate
 from reelgraph.scene.embedding import Vectors
-from reelgraph.scene.graph import Entity, Frame, MentionKey, Merge, Relation, VideoGraph
+from reelgraph.scene.graph import Entity, Frame, MentionKey, Merge, Relation, Track, VideoGraph
+from reelgraph.scene.individuals import individuals
 
 _DISSOLVED = 0.6
 """Neighbours whose pictures' cosine is lower are of two shots, though no sudden cut was seen."""
@@ -20,12 +22,20 @@ _ABOVE_THE_LOOK = 0.08
 _LOOK_FRAMES = 100
 
 
-def with_scenes(frames: Sequence[Frame], pictures: Vectors | None) -> list[Frame]:
+def with_scenes(
+    frames: Sequence[Frame], pictures: Vectors | None, tracks: Sequence[Track] = ()
+) -> list[Frame]:
     """A shot is in the scene of the earlier frame that it is most like, or else begins one."""
+    times, followed = [frame.time for frame in frames], set[int]()
+    for track in tracks:  # what is followed from one frame to the next shows that they are one shot
+        followed.update(range(bisect_left(times, track.start) + 1, bisect_right(times, track.end)))
     shots = [0]
     for at in range(1, len(frames)):
         dissolved = pictures is not None and pictures[at - 1] @ pictures[at] < _DISSOLVED
-        shots.append(shots[-1] + bool(dissolved or frames[at].shot != frames[at - 1].shot))
+        shots.append(
+            shots[-1]
+            + bool((dissolved and at not in followed) or frames[at].shot != frames[at - 1].shot)
+        )
     if pictures is None:
         return [replace(f, shot=shot, scene=shot) for f, shot in zip(frames, shots, strict=True)]
 
@@ -52,7 +62,10 @@ def _bar_for_near_shots(ends: Vectors, pictures: Vectors) -> float:
 
 
 def consolidate_scenes(
-    frames: Sequence[Frame], phrase_vectors: Mapping[str, Vectors], threshold: float
+    frames: Sequence[Frame],
+    phrase_vectors: Mapping[str, Vectors],
+    threshold: float,
+    tracks: Sequence[Track] = (),
 ) -> VideoGraph:
     """Each scene's consolidated graph, side by side in one."""
     scenes: dict[int, list[int]] = defaultdict(list)
@@ -62,7 +75,8 @@ def consolidate_scenes(
     edges: list[tuple[MentionKey, Relation, MentionKey]] = []
     merges: list[Merge] = []
     for own in scenes.values():
-        graph = consolidate([frames[at].graph for at in own], phrase_vectors, threshold)
+        belongings = individuals([frames[at] for at in own], tracks, threshold)
+        graph = consolidate([frames[at].graph for at in own], phrase_vectors, threshold, belongings)
         keys = {k: k._replace(frame=own[k.frame]) for e in graph.entities for k in e.mentions}
         firsts = [keys[entity.mentions[0]] for entity in graph.entities]
         for first, entity in zip(firsts, graph.entities, strict=True):
@@ -84,13 +98,24 @@ def consolidate_scenes(
 
 
 def _with_namesakes(entities: Sequence[Entity], frames: Sequence[Frame]) -> tuple[Entity, ...]:
-    """Each scene's main "man" goes with the other scenes' main ones, its second with theirs."""
-    met: Counter[tuple[int, str]] = Counter()
+    """Each scene's main "man" goes with the other scenes' main ones, its second with theirs.
+
+    Tracked individuals whom no frame shows together may share a rank, as they do across scenes.
+    """
+    taken: dict[tuple[object, ...], set[int]] = defaultdict(set)
     roles = {}
     for at in sorted(range(len(entities)), key=lambda at: -entities[at].weight):
-        key = frames[entities[at].mentions[0].frame].scene, entities[at].name
-        roles[at] = entities[at].name, met[key]
-        met[key] += 1
+        name, shown = entities[at].name, [key.frame for key in entities[at].mentions]
+        beside = [(name, "frame", frame) for frame in shown]
+        scene = (name, "scene", frames[shown[0]].scene)
+        if entities[at].tracks:
+            rivals = {rank for place in beside for rank in taken[place]}
+            rank = next(rank for rank in count() if rank not in rivals)
+        else:
+            rank = len(taken[scene])
+        roles[at] = name, rank
+        for place in (*beside, scene):
+            taken[place].add(rank)
     firsts: dict[tuple[str, int], int] = {}
     return tuple(
         replace(entity, namesake=firsts.setdefault(roles[at], at))
