@@ -1,5 +1,9 @@
 FROM python:3.12-slim
 
+# The tracking library's OpenCV links to these.
+RUN apt-get update && apt-get install --yes --no-install-recommends libgl1 libglib2.0-0 \
+    && rm -rf /var/lib/apt/lists/*
+
 COPY pyproject.toml README.md LICENSE /source/
 COPY src /source/src
 RUN pip install --no-cache-dir /source \

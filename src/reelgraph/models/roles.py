@@ -53,6 +53,9 @@ class ImageEncoder(Protocol):
 
     def encode_pictures(self, pictures: Sequence[Image]) -> Vectors: ...
 
+    def encode_crops(self, crops: Sequence[Image]) -> Vectors:
+        """As for pictures, but with less detail where that is quicker."""
+
     def encode_texts(self, texts: Sequence[str]) -> Vectors: ...
 
 

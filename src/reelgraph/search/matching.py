@@ -99,7 +99,9 @@ def _names(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) -> f
         loosely = len(sexes) == 1 and _SAID_OF_ADULTS & {ours[-1], theirs[-1]}
         if are_unlike(wanted, found) and not loosely:
             return 0
-        return _ANY_PERSON if VAGUE & {wanted.name, found.name} else _ANOTHER_PERSON
+        # The detector finds a "person" in most videos, which must not all bear out "a bride".
+        vague = wanted.name in VAGUE or (found.name in VAGUE and found.kind is None)
+        return _ANY_PERSON if vague else _ANOTHER_PERSON
     return _likeness(wanted.name, found.name, vectors)
 
 

@@ -12,7 +12,7 @@ from tests.clips import clock, place, write_clip
 
 
 def frames(path, **settings):
-    return sample(VideoFile(path), Settings(**settings))
+    return sample(VideoFile(path), Settings(**settings)).frames
 
 
 def spans(path, count=None, **settings):

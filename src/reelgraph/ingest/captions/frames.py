@@ -12,7 +12,7 @@ from reelgraph.ingest.captions.journal import Journal
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.roles import Captioner
 from reelgraph.results import Progress
-from reelgraph.scene.graph import Frame
+from reelgraph.scene.graph import Frame, Track
 
 CAPTIONER_SIDE = 768
 _THUMBNAIL_SIDE = 384
@@ -36,6 +36,7 @@ class Sampled:
     journal: Journal
     stored: Mapping[float, str] = field(default_factory=dict)
     """The captions that other versions have from the same captioner, by time."""
+    tracks: Sequence[Track] = ()
 
     def captions(self) -> dict[float, str]:
         return {**self.stored, **self.journal.read()}
@@ -82,7 +83,7 @@ def caption_frames(
 
 
 def illustrate(video: VideoFile, frames: Sequence[Frame], thumbnails: Path) -> list[Frame]:
-    """Add thumbnails to frames that were captioned elsewhere."""
+    """Add thumbnails to frames that need no caption."""
     pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
     return [
         _with_thumbnail(frame, picture, thumbnails)

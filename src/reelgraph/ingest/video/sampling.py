@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from reelgraph.errors import InputError
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.ingest.video.novelty import by_content
-from reelgraph.ingest.video.shots import PROBE_SIDE, Survey, in_shots, is_blank
+from reelgraph.ingest.video.shots import PROBE_SIDE, Survey, is_blank, survey_for
 from reelgraph.results import Progress, silent
 from reelgraph.scene.graph import Frame
 from reelgraph.settings import MAX_FRAMES, Settings
@@ -17,8 +18,15 @@ _FEW = 4
 _CLOSER_PROBES = 240
 
 
-def sample(video: VideoFile, settings: Settings, progress: Progress = silent) -> list[Frame]:
-    """Frames, as yet uncaptioned, of what is not blank."""
+class Sample(NamedTuple):
+    frames: list[Frame]
+    """As yet uncaptioned, and of nothing that is blank."""
+    survey: Survey
+    budget: int
+    """The most frames that the settings allow."""
+
+
+def sample(video: VideoFile, settings: Settings, progress: Progress = silent) -> Sample:
     count = settings.frames
     if settings.every:
         count = max(1, math.ceil(round(video.duration / settings.every, 1)))
@@ -28,7 +36,8 @@ def sample(video: VideoFile, settings: Settings, progress: Progress = silent) ->
                 f"of {MAX_FRAMES:,}. Space them wider."
             )
     if count:
-        return in_shots(video, _even(video, count), progress)
+        survey = survey_for(video, frames := _even(video, count), progress)
+        return Sample(survey.place(frames), survey, len(frames))
     survey = Survey(video, progress)
     if not survey.shots:
         raise _all_blank(video)
@@ -40,8 +49,8 @@ def sample(video: VideoFile, settings: Settings, progress: Progress = silent) ->
     if len(frames) < min(_FEW, budget):
         # A few captions correct one another, so now a stir is reason enough for another.
         closer = by_content(survey, survey.stir, max(video.duration / _FEW, 0.001), budget)
-        return max(frames, closer, key=len)
-    return frames
+        frames = max(frames, closer, key=len)
+    return Sample(frames, survey, budget)
 
 
 def _usual_pace(duration: float) -> float:

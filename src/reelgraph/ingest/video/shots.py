@@ -44,15 +44,15 @@ class Survey:
         label = f"Scanning {video.path.name}"
         self.times: list[float] = []
         """When each probe came on, and last when the video ends."""
-        self._looks = np.empty((count, _GRID, _GRID, 3), np.uint8)
+        self._grids = np.empty((count, _GRID, _GRID, 3), np.uint8)
         self._blank: list[bool] = []
         probes = video.pictures([at * step for at in range(count)], PROBE_SIDE)
         for at, (time, picture) in enumerate(probes):
             if at % 20 == 0:
                 progress(label, at, count)
             if not self.times or time > self.times[-1]:
-                look = picture.resize((_GRID, _GRID), Resampling.BOX)
-                self._looks[len(self.times)] = np.asarray(look)
+                grid = picture.resize((_GRID, _GRID), Resampling.BOX)
+                self._grids[len(self.times)] = np.asarray(grid)
                 self._blank.append(is_blank(picture))
                 self.times.append(time)
         progress(label, count, count)
@@ -62,12 +62,18 @@ class Survey:
 
     def stir(self, one: int, other: int) -> float:
         """The share of the picture in which two probes differ."""
-        distances = np.abs(self._looks[one].astype(np.int16) - self._looks[other])
+        distances = np.abs(self._grids[one].astype(np.int16) - self._grids[other])
         return float((distances.max(axis=2) > _CHANGED_DISTANCE).mean())
+
+    def changed_cells(self, one: int, other: int) -> np.ndarray:
+        """Where two probes differ, on a square grid, but for a change of light or of exposure."""
+        shifts = self._grids[one].astype(np.int16) - self._grids[other]
+        shifts -= np.median(shifts, axis=(0, 1)).astype(np.int16)
+        return np.asarray(np.abs(shifts).max(axis=2) > _CHANGED_DISTANCE)
 
     def change(self, one: int, other: int) -> float:
         """The same, but for what has only moved by a cell, as a person who stands still does."""
-        both = self._looks[[one, other]].astype(np.int16)
+        both = self._grids[[one, other]].astype(np.int16)
         low, high = (find(both, (1, 3, 3, 1))[::-1] for find in (minimum_filter, maximum_filter))
         beyond = np.maximum(low - both, both - high).max(axis=(0, 3))
         return float((beyond > _CHANGED_DISTANCE).mean())
@@ -92,7 +98,7 @@ class Survey:
     def _borders(self) -> list[int]:
         """The first probe of each shot and of each blank stretch, and last their count."""
         count = len(self._blank)
-        steps = [_jump(before, after) for before, after in pairwise(self._looks[:count])]
+        steps = [_jump(before, after) for before, after in pairwise(self._grids[:count])]
         borders = [0]
         for at in range(1, count):
             if self._blank[at] != self._blank[at - 1]:
@@ -105,9 +111,9 @@ class Survey:
         return [*borders, count]
 
 
-def in_shots(video: VideoFile, frames: Sequence[Frame], progress: Progress) -> list[Frame]:
+def survey_for(video: VideoFile, frames: Sequence[Frame], progress: Progress) -> Survey:
     """For frames that were chosen otherwise. Few frames get few probes, and so stay cheap."""
-    return Survey(video, progress, _PROBES_PER_FRAME * len(frames)).place(frames)
+    return Survey(video, progress, _PROBES_PER_FRAME * len(frames))
 
 
 def is_blank(picture: Image) -> bool:

@@ -20,6 +20,8 @@ from reelgraph.scene.embedding import Vectors, unit
 from reelgraph.settings import Settings
 
 _SIDE, _END = 224, 1
+_CROP_SIDE = 144
+"""It takes two fifths of the time, and tells colours as well. At 112 it no longer does."""
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
@@ -33,12 +35,20 @@ class TunedImageEncoder(CachedImageEncoder):
         self._tokenizer.enable_truncation(siglip.TEXT_TOKENS)
         self._tokenizer.enable_padding(pad_id=_END, length=siglip.TEXT_TOKENS)
         self._vision_lock = threading.Lock()
+        self._vision_towers: dict[int, Network] = {}
 
     def encode_pictures(self, pictures: Sequence[Image]) -> Vectors:
+        return self._encode_at(_SIDE, pictures)
+
+    def encode_crops(self, crops: Sequence[Image]) -> Vectors:
+        return self._encode_at(_CROP_SIDE, crops)
+
+    def _encode_at(self, side: int, pictures: Sequence[Image]) -> Vectors:
         with self._vision_lock:
-            rows = [
-                self._vision_tower(siglip.pixels(p, _SIDE, Resampling.BICUBIC)) for p in pictures
-            ]
+            if side not in self._vision_towers:
+                self._vision_towers[side] = self._converted.network(f"vision_tower_{side}")
+            tower = self._vision_towers[side]
+            rows = [tower(siglip.pixels(each, side, Resampling.BICUBIC)) for each in pictures]
         return unit(np.array(rows, np.float64).reshape(-1, siglip.WIDTH))
 
     def _encode_texts(self, texts: list[str]) -> Vectors:
@@ -47,16 +57,13 @@ class TunedImageEncoder(CachedImageEncoder):
         return unit(np.array(rows, np.float64).reshape(-1, siglip.WIDTH))
 
     @cached_property
-    def _vision_tower(self) -> Network:
-        return self._converted.network("vision_tower")
-
-    @cached_property
     def _text_tower(self) -> Network:
         return self._converted.network("text_tower")
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    layers = compressed(weights)
-    yield "vision_tower", compiled(layers.network(siglip.picture_vector(layers, _SIDE)))
+    for side in (_SIDE, _CROP_SIDE):
+        layers = compressed(weights)
+        yield f"vision_tower_{side}", compiled(layers.network(siglip.picture_vector(layers, side)))
     layers = compressed(weights)
     yield "text_tower", compiled(layers.network(siglip.text_vector(layers)))

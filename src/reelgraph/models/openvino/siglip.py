@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from openvino import opset13 as ops
 from PIL.Image import Image, Resampling
+from scipy.ndimage import zoom
 
 from reelgraph.models.openvino.layers import (
     Layers,
@@ -39,13 +40,26 @@ def patch_vectors(layers: Layers, tower: str, side: int, pooling: bool = False) 
         layers.weights[f"{tower}.embeddings.{name}"]
         for name in ("patch_embedding.weight", "patch_embedding.bias", "position_embedding.weight")
     )
-    x = product(x, ops.constant(weight.reshape(WIDTH, -1)), bias) + positions[None]
+    x = (
+        product(x, ops.constant(weight.reshape(WIDTH, -1)), bias)
+        + _resampled(positions, across)[None]
+    )
     if pooling:
         pooled = Pooled(_encoded(layers, x, tower, _LAYERS[:_UNPOOLED]))
         x = pooled.patches(_encoded(layers, pooled.tokens, tower, _LAYERS[_UNPOOLED:], pooled.bias))
     else:
         x = _encoded(layers, x, tower, _LAYERS)
     return layers.layer_norm(x, f"{tower}.post_layernorm")
+
+
+def _resampled(positions: NDArray[np.float32], across: int) -> NDArray[np.float32]:
+    """The position embeddings for a grid of another size than the model was trained at."""
+    trained = round(len(positions) ** 0.5)
+    if across == trained:
+        return positions
+    grid, scale = positions.reshape(trained, trained, WIDTH), across / trained
+    resampled = zoom(grid, (scale, scale, 1), mode="nearest", grid_mode=True)
+    return np.asarray(resampled, np.float32).reshape(-1, WIDTH)
 
 
 def picture_vector(layers: Layers, side: int) -> Node:

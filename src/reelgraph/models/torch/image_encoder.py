@@ -36,6 +36,9 @@ class PictureEncoder(CachedImageEncoder):
         tower, features = self._model.vision_model, self._model.get_image_features
         return self._encode(tower, features, "images", pictures)
 
+    def encode_crops(self, crops: Sequence[Image]) -> Vectors:
+        return self.encode_pictures(crops)
+
     def _encode_texts(self, texts: list[str]) -> Vectors:
         # SigLIP was trained on text padded to its full length, and needs the same.
         tower, features = self._model.text_model, self._model.get_text_features
