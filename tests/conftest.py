@@ -70,7 +70,8 @@ def server():
 @pytest.fixture
 def remote(server, database):
     """Settings that send frames to the mock endpoint, for tests that are not about pixels."""
-    return {"captioner": "mock", "captioner_url": f"{server.url}/v1", "image_encoder": "none"}
+    endpoint = {"captioner": "mock", "captioner_url": f"{server.url}/v1"}
+    return endpoint | {"image_encoder": "none", "extract": "captions"}
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ _VIOLATIONS = {
            OR NOT EXISTS { (v)-[:CURRENT]->()<-[:HAS_VERSION]-(v) } RETURN v.id""",
     "every node hangs from a video": """
         MATCH (n) WHERE NOT (n:Video OR n:Reelgraph) AND NOT EXISTS {
-          (:Video)-[:HAS_VERSION|HAS_FRAME|SHOWS|HAS_ENTITY|HAS_CAPTION|HAS_EVENT|FOUND_BY*1..3]
-          ->(n) } RETURN n.id""",
+          (:Video)-[:HAS_VERSION|HAS_FRAME|SHOWS|HAS_ENTITY|HAS_CAPTION|HAS_EVENT|FOUND_BY|HAS_TRACK
+          |HAS_DETECTIONS*1..3]->(n) } RETURN n.id""",
     "a mention has one entity": """
         MATCH (m:Mention) WHERE COUNT { (m)<-[:MERGED_FROM]-() } <> 1 RETURN m.id""",
     "merge_count is the mentions minus one, and each merge is recorded once": """
@@ -46,6 +46,17 @@ _VIOLATIONS = {
     "an entity lies within one scene": """
         MATCH (e:Entity)-[:MERGED_FROM]->()<-[:SHOWS]-(f) WITH e, count(DISTINCT f.scene) AS n
         WHERE n <> 1 RETURN e.id""",
+    "a mention and an event say where they come from": """
+        MATCH (n:Mention|Event) WHERE n.sources IS NULL OR n.sources = [] RETURN n.id""",
+    "a track has one entity, which has its mentions": """
+        MATCH (v)-[:HAS_ENTITY]->(e)-[:HAS_TRACK]->(t)
+        WITH t, COLLECT {
+          MATCH (v)-[:HAS_ENTITY]->(o)-[:MERGED_FROM]->({track: t.position}) RETURN DISTINCT o
+        } = [e] AS own
+        WHERE NOT own OR size(t.boxes) <> 4 * size(t.times) RETURN t.id""",
+    "two tracks that overlap in time never share an entity": """
+        MATCH (a)<-[:HAS_TRACK]-(e)-[:HAS_TRACK]->(b) WHERE a.start <= b.end AND b.start <= a.end
+        RETURN e.id""",
     "a caption cites its own version": """
         MATCH (v)-[:HAS_CAPTION]->(c)-[:CITES]->(e) WHERE NOT (v)-[:HAS_ENTITY]->(e) RETURN c.id""",
 }

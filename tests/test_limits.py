@@ -80,6 +80,6 @@ def test_a_huge_result_is_cut():
 
 def test_8k_and_twelve_hours_are_within_the_limits(tmp_path):
     large = VideoFile(still(tmp_path / "8k.avi", 8192, 4320))
-    assert (large.width, large.height, len(sample(large, Settings()))) == (8192, 4320, 1)
+    assert (large.width, large.height, len(sample(large, Settings()).frames)) == (8192, 4320, 1)
     long = VideoFile(slides(tmp_path / "long.mkv", 12))
-    assert [f.time for f in sample(long, Settings(frames=2))] == [0, 21_600]
+    assert [f.time for f in sample(long, Settings(frames=2)).frames] == [0, 21_600]

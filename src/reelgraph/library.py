@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from reelgraph import results
 from reelgraph.errors import NotFoundError, SettingsError
-from reelgraph.graphstore import reads, writes
+from reelgraph.graphstore import reads, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
@@ -69,6 +69,7 @@ class Library:
         frames: int | None = None,
         every: float | None = None,
         per_minute: float | None = None,
+        extract: str | Sequence[str] | None = None,
         version: int | None = None,
     ) -> results.Caption:
         """Write a sentence from the video's top-k subgraph, or return the one already stored.
@@ -78,7 +79,7 @@ class Library:
         """
         if paragraph and top_k is not None:
             raise SettingsError("Cannot use top_k with a paragraph, which tells the whole graph.")
-        sampling = {"frames": frames, "every": every, "per_minute": per_minute}
+        sampling = {"frames": frames, "every": every, "per_minute": per_minute, "extract": extract}
         settings = self._settings.changed(top_k=top_k, **sampling)
         resampled = [name for name, value in sampling.items() if value is not None]
         if version is not None and resampled:
@@ -96,13 +97,16 @@ class Library:
         frames: int | None = None,
         every: float | None = None,
         per_minute: float | None = None,
+        extract: str | Sequence[str] | None = None,
         ray: str | None = None,
     ) -> builtins.list[results.Ingested]:
         """Ingest files and folders. One that fails says so in its result, and the rest go on.
 
         With the address of a Ray cluster in `ray`, its workers share the files out.
         """
-        settings = self._settings.changed(frames=frames, every=every, per_minute=per_minute)
+        settings = self._settings.changed(
+            frames=frames, every=every, per_minute=per_minute, extract=extract
+        )
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
         found = [*video_files(map(Path, named))]
         files = [path for path, fault in found if not fault]
@@ -179,18 +183,29 @@ class Library:
         _, chosen = self._find(video, version)
         return reads.events(self._database, chosen.id)
 
-    def export(
-        self, video: _Path, format: str, *, chapters: bool = False, version: int | None = None
-    ) -> str:
-        """A version as the text of a file: `vtt`, `srt`, `graphml` or `json`.
+    def tracks(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Track]:
+        """Where each person, animal and vehicle is while it is followed, in order of start."""
+        _, chosen = self._find(video, version)
+        return tracks.shown(self._database, chosen.id)
 
-        Subtitles have a cue for each event or, with `chapters`, for each chapter.
+    def export(
+        self,
+        video: _Path,
+        format: str,
+        *,
+        chapters: bool = False,
+        kind: str | None = None,
+        version: int | None = None,
+    ) -> str:
+        """A version as the text of a file: `vtt`, `srt`, `graphml`, `json` or `mot`.
+
+        Subtitles have a cue for each event or, with `chapters`, for each chapter. MOTChallenge
+        text has the tracks of one `kind`, by default people's, or of `all`.
         """
-        write = export.writer(format, chapters)
+        write = export.writer(format, chapters, kind)
         stored, chosen = self._find(video, version)
-        contents = self._contents(stored, chosen)
-        audits = self.audit(stored.video, version=chosen.version)
-        return write(contents, audits, self.events(stored.video, version=chosen.version))
+        folder = self._thumbnails.folder(stored.video)
+        return write(export.Exported(self._database, stored, chosen, folder))
 
     def search(
         self,

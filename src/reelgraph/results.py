@@ -1,6 +1,7 @@
 """What `Library` returns and reports. `dataclasses.asdict` of a result is its command's JSON.
 
 Times are seconds from the first picture, `video` is a video's id and `version` a version's number.
+A box is `[left, top, right, bottom]`, as shares of the upright picture.
 Later releases may add fields, so read them by name.
 """
 
@@ -114,6 +115,8 @@ class Entity:
     last_seen: float
     confidence: float | None
     """From 0 to 1, how well the pixels bear it out. None where there are no pictures."""
+    kind: str | None = None
+    """The detector's class for it, such as "person" for a man."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +152,8 @@ class Evidence:
     step: int | None
     joined: str | None
     thumbnail: str | None
+    box: list[float] | None = None
+    sources: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,6 +164,33 @@ class Audit:
     merge_count: int
     confidence: float | None
     frames: list[Evidence]
+    kind: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimedBox:
+    time: float
+    box: list[float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Track:
+    """Where an entity is while it is followed. Between two of its `boxes` it moves evenly."""
+
+    track: str
+    entity: str
+    name: str
+    kind: str
+    start: float
+    end: float
+    boxes: list[TimedBox]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventBox:
+    time: float
+    entity: str
+    box: list[float]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,6 +207,9 @@ class Event:
     confidence: float
     entities: list[str]
     times: list[float]
+    boxes: list[EventBox] = field(default_factory=list)
+    """Where its subject and its object are, over its span."""
+    sources: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -77,7 +77,7 @@ def test_every_read_of_a_video_waits_for_its_writer(library, database, import_ca
         (reads.contents, video, version, home),
         (reads.audit, version.id, home),
         (captions.top_subgraph, version.id, 1),
-        (captions.episodes, version.id),
+        (captions.events, version.id),
         (captions.chapter_times, version.id, [0]),
         (captions.stored_caption, key),
         (captions.store_caption, key, version.created_at, "A man.", [], []),

@@ -28,7 +28,7 @@ def test_what_is_added_to_the_schema_alone_is_backed_up_restored_and_deleted(
     for line, addition in {
         "class Entity(Positioned):\n": "    mood: str | None = None\n",
         "class Merge(Properties):\n": "    doubt: float | None = None\n",
-        "    namesake: Count\n": "class Note(Properties):\n    text: str\n",
+        "    appearance: list[Share]\n": "class Note(Properties):\n    text: str\n",
         "Entity, EntityRelation),\n": "Relationship(Entity, 'HAS_NOTE', Note, owns=True),\n",
     }.items():
         assert declaration.count(line) == 1

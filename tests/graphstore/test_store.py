@@ -8,10 +8,16 @@ import pytest
 
 from reelgraph import DatabaseError
 from reelgraph.graphstore import captions, migrations, reads, writes
+from reelgraph.ingest.objects.detection import MOST_DETECTIONS
+from reelgraph.scene.boxes import Detection
 from reelgraph.scene.embedding import phrases
-from reelgraph.scene.graph import Frame
+from reelgraph.scene.events import find_events
+from reelgraph.scene.fusion import Fusion, Pixels
+from reelgraph.scene.graph import Frame, SceneGraph, Track
 from reelgraph.scene.scenes import consolidate_scenes
 from reelgraph.scene.text.factual import read_factual
+from reelgraph.scene.widths import APPEARANCE_WIDTH
+from reelgraph.settings import MAX_FRAMES
 from training.subgraphs import top_subgraph
 
 VIDEO = writes.NewVideo("abc", "v", 4.0)
@@ -47,6 +53,36 @@ def test_a_write_that_fails_midway_stores_nothing(database):
         writes.store_version(database, VIDEO, VERSION)
     left = database.write("MATCH (n) WHERE NOT n:Reelgraph DELETE n RETURN count(*) AS nodes")
     assert left == [{"nodes": 1}]
+
+
+def test_a_version_at_the_limits_on_frames_and_detections_is_stored_and_removed(database):
+    """In one transaction, within the built-in server's memory."""
+    people, looks = MOST_DETECTIONS // MAX_FRAMES, (0.089,) * APPEARANCE_WIDTH
+    frames, tracks = [], []
+    for t in range(MAX_FRAMES):
+        boxes = [(n / people, 0.2, (n + 1) / people, 0.8) for n in range(people)]
+        if t % 3 == 0:
+            tracks += [Track("person", (t, t + 1, t + 2), (box,) * 3, looks) for box in boxes]
+        found = [
+            Detection("person", 0.99, b, len(tracks) - people + n) for n, b in enumerate(boxes)
+        ]
+        graph = Fusion({"person"}).fuse(SceneGraph(), found, Pixels())
+        frames.append(Frame(t, t, t + 1, "", None, graph, scene=t // 3, detections=tuple(found)))
+    graph = consolidate_scenes(frames, {"person": np.ones(1)}, 0.7, tracks)
+    version = writes.NewVersion(
+        frames,
+        graph,
+        {"image_encoder": "any", "encoder": "any"},
+        events=find_events(frames, graph, tracks),
+        tracks=tracks,
+        pictures=[[768**-0.5] * 768] * len(frames),
+        meanings={"": [384**-0.5] * 384},
+        hubness=[0.0] * len(frames),
+    )
+    writes.store_version(database, VIDEO, version)
+    assert database.read("MATCH (m:Mention) RETURN count(m) AS n") == [{"n": MOST_DETECTIONS}]
+    assert len(captions.top_subgraph(database, "abc-v1", 1).frames) == MAX_FRAMES
+    writes.remove_video(database, "abc")
 
 
 def test_racing_writers_store_each_recipe_once(database):

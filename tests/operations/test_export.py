@@ -4,6 +4,7 @@ import html
 import io
 import json
 from dataclasses import replace
+from types import SimpleNamespace
 
 import av
 import networkx
@@ -25,6 +26,11 @@ def cues(text, path):
         ]
 
 
+def with_events(library, events):
+    parts = {"contents": library.show("v"), "audits": library.audit("v"), "events": events}
+    return SimpleNamespace(**{name: lambda part=part: part for name, part in parts.items()})
+
+
 @pytest.mark.parametrize("format", ["vtt", "srt"])
 def test_subtitles_hold_the_events_or_the_chapters(format, library, import_captions, tmp_path):
     import_captions("day", *DAY, "a dog is catching a ball")
@@ -42,11 +48,13 @@ def test_markup_and_line_breaks_in_a_sentence_stay_text(library, import_captions
     import_captions("v", "a dog")
     (event,) = library.events("v")
     odd = replace(event, start=3600, end=3600, sentence="<b>A</b> & {\\an8}\n\n1\n0:01 --> 0:02\0")
-    given = library.show("v"), library.audit("v"), [odd]
+    given = with_events(library, [odd])
     for format in ("vtt", "srt"):
-        ((start, end, text),) = cues(export.writer(format, False)(*given), tmp_path / f"v.{format}")
+        ((start, end, text),) = cues(
+            export.writer(format, False, None)(given), tmp_path / f"v.{format}"
+        )
         assert (start, end, "<b>" in text, "-->" in text) == (3600, 3601, False, False)
-    graph = networkx.parse_graphml(export.writer("graphml", False)(*given))
+    graph = networkx.parse_graphml(export.writer("graphml", False, None)(given))
     assert graph.nodes[event.id]["label"].startswith("<b>A</b> & ")
 
 
@@ -63,7 +71,7 @@ def test_cues_keep_their_words_and_times(format, library, import_captions, tmp_p
         (360_000, 360_001, "A caption imported for its last moment."),
     ]
     events = [replace(event, start=start, end=end, sentence=text) for start, end, text in wanted]
-    written = export.writer(format, False)(library.show("v"), [], events)
+    written = export.writer(format, False, None)(with_events(library, events))
     shown = html.unescape if format == "vtt" else str
     assert [
         (start, end, shown(text).replace("\u2060", ""))
@@ -93,5 +101,5 @@ def test_a_video_with_no_events_exports_no_cues(library, import_captions):
     import_captions("void", "...")
     assert library.export("void", "vtt", chapters=True) == library.export("void", "vtt")
     assert (library.export("void", "vtt"), library.export("void", "srt")) == ("WEBVTT\n\n", "")
-    with pytest.raises(SettingsError, match="choose vtt, srt, graphml or json"):
+    with pytest.raises(SettingsError, match="choose vtt, srt, graphml, json or mot"):
         library.export("void", "doc")

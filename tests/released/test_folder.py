@@ -14,13 +14,12 @@ from tests.invariants import assert_sound
 from tests.released.write_folder import QUERIES, answers
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("format-1")
+@pytest.fixture
+def folder(tmp_path):
     with tarfile.open(Path(__file__).with_name("format-1-folder.tar.xz")) as archive:
-        archive.extractall(folder, filter="data")
-    yield folder
-    Library(folder / "home").db_stop()
+        archive.extractall(tmp_path, filter="data")
+    yield tmp_path
+    Library(tmp_path / "home").db_stop()
 
 
 def differences(then, now, place=()):
@@ -48,3 +47,17 @@ def test_it_gives_the_answers_that_the_release_gave(folder):
     database = Database(Settings.load(home=folder / "home"), silent)
     assert_sound(database, folder / "home")
     database.close()
+
+
+def test_it_is_migrated_and_ingesting_a_video_again_adds_a_version_with_objects(folder, server):
+    with Library(folder / "home", captioner="mock", captioner_url=server.url) as library:
+        assert library.cypher("MATCH (r:Reelgraph) RETURN r.format AS n") == [{"n": 2}]
+        audits = library.audit("ride.mp4")
+        assert {(a.kind, f.box, *f.sources) for a in audits for f in a.frames} == {
+            (None, None, "caption")
+        }
+        assert library.tracks("ride.mp4") == library.events("ride.mp4")[0].boxes == []
+        (outcome,) = library.ingest(folder / "ride.mp4")
+        assert (outcome.status, outcome.version) == ("ingested", 3)
+        assert library.versions("ride.mp4")[-1].stages["objects"]["detector"]
+        assert library.audit("ride.mp4", version=1) == audits

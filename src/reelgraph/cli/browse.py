@@ -47,10 +47,11 @@ def show(
     print()
     labels = {entity.id: _label(entity.name, entity.id) for entity in shown.entities}
     print_table(
-        ("entity", "frames", "first seen", "last seen", "confidence", "attributes"),
+        ("entity", "kind", "frames", "first seen", "last seen", "confidence", "attributes"),
         [
             (
                 labels[e.id],
+                e.kind,
                 e.merge_count + 1,
                 seconds(e.first_seen),
                 seconds(e.last_seen),
@@ -104,26 +105,60 @@ def events(
 
 
 @app.command()
+def tracks(
+    context: typer.Context, video: Video, version: Version = None, as_json: AsJson = False
+) -> None:
+    """Show where each person, animal and vehicle goes."""
+    with library(context) as opened:
+        found = opened.tracks(video, version=version)
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = [
+            (
+                seconds(t.start),
+                seconds(t.end),
+                _label(t.name, t.entity),
+                t.kind,
+                _box(t.boxes[0].box),
+                _box(t.boxes[-1].box),
+            )
+            for t in found
+        ]
+        print_table(("start", "end", "entity", "kind", "first box", "last box"), rows)
+    else:
+        say("This version has no tracks. They are found when a file is ingested with its objects.")
+
+
+@app.command()
 def export(
     context: typer.Context,
     video: Video,
     format: Annotated[
         str | None,
-        typer.Option(metavar="F", help="vtt, srt, graphml or json. By default, FILE's suffix."),
+        typer.Option(
+            metavar="F", help="vtt, srt, graphml, json or mot. By default, FILE's suffix."
+        ),
     ] = None,
     chapters: Annotated[
         bool, typer.Option("--chapters", help="Write a cue for each chapter, not each event.")
     ] = False,
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            metavar="K", help="For mot, the tracks to write: person, another kind, or all."
+        ),
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
     ] = None,
     version: Version = None,
 ) -> None:
-    """Write a video's events as subtitles, or its graph for other tools."""
+    """Write a video's events as subtitles, or its graph or tracks for other tools."""
     if not (format := format or (output.suffix[1:] if output else None)):
         raise typer.BadParameter("give --format, or an --output with a suffix.")
     with library(context) as opened:
-        text = opened.export(video, format, chapters=chapters, version=version)
+        text = opened.export(video, format, chapters=chapters, kind=kind, version=version)
     if output:
         output.write_bytes(text.encode())
     else:
@@ -166,11 +201,13 @@ def print_audits(audits: list[Audit]) -> None:
         sure = "" if each.confidence is None else f", confidence {each.confidence:.2f}"
         seen = f"{len(each.frames)} frame(s){sure}{attributes}"
         print(cell(f"{_label(each.name, each.entity)}: {seen}"))
+        boxed = any(frame.sources != ["caption"] for frame in each.frames)
         rows = [
             (
                 seconds(frame.time),
                 frame.mention,
                 "first" if frame.similarity is None else f"{frame.similarity:.2f}",
+                *["+".join(frame.sources), _box(frame.box)] * boxed,
                 frame.caption,
             )
             for frame in each.frames
@@ -180,6 +217,10 @@ def print_audits(audits: list[Audit]) -> None:
 
 def print_rows(rows: Rows) -> None:
     print_table(rows.columns, [[row[column] for column in rows.columns] for row in rows])
+
+
+def _box(box: list[float] | None) -> str | None:
+    return " ".join(f"{side:.2f}" for side in box) if box else None
 
 
 def _label(name: str, entity: str) -> str:

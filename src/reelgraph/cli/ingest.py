@@ -24,6 +24,13 @@ Every = Annotated[
 PerMinute = Annotated[
     float | None, typer.Option(metavar="N", help="Sample by content, at most N frames a minute.")
 ]
+Extract = Annotated[
+    str | None,
+    typer.Option(metavar="LIST", help="What to take from the video: captions, objects or both."),
+]
+Detector = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="The model that finds objects in frames.")
+]
 Captioner = Annotated[
     str | None, typer.Option(metavar="MODEL", help="The vision model that captions frames.")
 ]
@@ -54,6 +61,8 @@ def caption(
     frames: Frames = None,
     every: Every = None,
     per_minute: PerMinute = None,
+    extract: Extract = None,
+    detector: Detector = None,
     captioner: Captioner = None,
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
@@ -62,13 +71,15 @@ def caption(
     as_json: AsJson = False,
 ) -> None:
     """Caption a video from its graph, ingesting a new file first."""
-    if (captioner, captioner_url, parser, threshold) != (None,) * 4 and not Path(video).is_file():
+    for_a_file = {detector, captioner, captioner_url, parser, threshold} - {None}
+    if for_a_file and not Path(video).is_file():
         raise InputError(
             f"{video}: no such file, and these options apply to ingesting one. "
             "To merge a stored video again, use `reelgraph consolidate`."
         )
     with library(
         context,
+        detector=detector,
         captioner=captioner,
         captioner_url=captioner_url,
         parser=parser,
@@ -81,6 +92,7 @@ def caption(
             frames=frames,
             every=every,
             per_minute=per_minute,
+            extract=extract,
             version=version,
         )
         audits = opened.audit(result.video, version=result.version) if explain else []
@@ -103,6 +115,8 @@ def ingest(
     frames: Frames = None,
     every: Every = None,
     per_minute: PerMinute = None,
+    extract: Extract = None,
+    detector: Detector = None,
     captioner: Captioner = None,
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
@@ -117,13 +131,16 @@ def ingest(
         redirect_stdout(sys.stderr),  # Ray prints its news on standard output
         library(
             context,
+            detector=detector,
             captioner=captioner,
             captioner_url=captioner_url,
             parser=parser,
             threshold=threshold,
         ) as opened,
     ):
-        outcomes = opened.ingest(paths, frames=frames, every=every, per_minute=per_minute, ray=ray)
+        outcomes = opened.ingest(
+            paths, frames=frames, every=every, per_minute=per_minute, extract=extract, ray=ray
+        )
     _report(outcomes, as_json)
 
 

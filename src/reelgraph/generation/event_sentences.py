@@ -8,13 +8,16 @@ from reelgraph.generation.decoding import decode
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
 from reelgraph.scene.subgraph import SubgraphEntity, SubgraphFrame
+from reelgraph.scene.telling import with_words
 
 
 def with_sentences(
     events: Sequence[Event], frames: Sequence[Frame], graph: VideoGraph, decoder: TextModel
 ) -> tuple[Event, ...]:
-    sentences = decode(event_briefs(events, frames, graph), decoder)
-    return tuple(replace(e, sentence=text) for e, text in zip(events, sentences, strict=True))
+    """An event that a track shows has its sentence already."""
+    stated = [event for event in events if not event.sentence]
+    sentences = iter(decode(event_briefs(stated, frames, graph), decoder))
+    return tuple(replace(event, sentence=event.sentence or next(sentences)) for event in events)
 
 
 def event_briefs(
@@ -27,7 +30,7 @@ def event_briefs(
         at = event.frames[0]
         shown = frames[at].graph
         own = tuple(owners[MentionKey(at, place)] for place in range(len(shown.mentions)))
-        whole = whole_brief(SubgraphFrame(shown, own), entities)
+        whole = whole_brief(with_words(SubgraphFrame(shown, own)), entities)
         main = main_fact(whole, event.subject, event.object)
         briefs.append(whole.around(main, lambda fact: not fact.is_action) if main else whole)
     return briefs

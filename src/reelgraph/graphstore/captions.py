@@ -20,31 +20,41 @@ from reelgraph.scene.subgraph import (
     SubgraphEvent,
     SubgraphFrame,
 )
+from reelgraph.scene.telling import motion_frame, told_part, with_words
 
 _Stored = tuple[str, list[Citation], list[Chapter]]
 
 _EVERY_ENTITY = 2**31
 
-# Namesakes rank as one, so that a caption can tell what a video's scenes have in common. Of
-# entities that weigh the same, the one that more frames relate to something ranks first.
+# A mention is told if a caption has words for it. Those that only the detector found rank last,
+# or every sentence would be about the furniture. Namesakes rank as one, so that a caption can tell
+# what a video's scenes have in common. Of entities that weigh the same, the one that more frames
+# relate to something ranks first.
+_TOLD = "'caption' IN m.sources AND (m.wording <> '' OR m.box IS NULL)"
 _TOP_K = f"""
 MATCH (version:Version {{id: $version}})
 CALL (version) {{
   MATCH (version)-[:HAS_ENTITY]->(e)
+  CALL (e) {{
+    MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f) WHERE {_TOLD} RETURN sum(f.weight) AS told
+  }}
   OPTIONAL MATCH (e)-[r:RELATES]-()
-  WITH e, sum(r.support) AS stated ORDER BY e.position
-  WITH e.namesake AS first, collect(e) AS alike, sum(e.weight) AS weight, sum(stated) AS stated
-  ORDER BY round(weight, 2) DESC, stated DESC, first LIMIT $k
+  WITH e, told, sum(r.support) AS stated ORDER BY e.position
+  WITH e.namesake AS first, collect(e) AS alike, sum(told) AS told, sum(e.weight) AS weight,
+    sum(stated) AS stated
+  ORDER BY round(told, 2) DESC, round(weight, 2) DESC, stated DESC, first LIMIT $k
   UNWIND alike AS e
   RETURN collect(e) AS top
 }}
 CALL (top) {{
-  UNWIND top AS e
+  UNWIND CASE WHEN $relations > 0 THEN top END AS e
   MATCH (e)-[r:RELATES]-()
   WITH DISTINCT r, startNode(r) AS s, endNode(r) AS o ORDER BY s.position, o.position
   WITH s.namesake AS one, r.predicate AS predicate, o.namesake AS other, collect([s, o]) AS pairs,
-    sum(r.support * s.weight / (s.merge_count + 1)) AS support, sum(s.weight + o.weight) AS weight
-  ORDER BY round(support, 2) DESC, round(weight, 2) DESC, one, other, predicate LIMIT $relations
+    sum(r.support * s.weight / (s.merge_count + 1)) AS support, sum(s.weight + o.weight) AS weight,
+    max(all(e IN [s, o] WHERE EXISTS {{ (e)-[:MERGED_FROM]->(m) WHERE {_TOLD} }})) AS told
+  ORDER BY told DESC, round(support, 2) DESC, round(weight, 2) DESC, one, other, predicate
+  LIMIT $relations
   UNWIND pairs AS pair UNWIND pair AS end
   RETURN collect(end) AS ends
 }}
@@ -64,7 +74,8 @@ MATCH (:Version {id: $version})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
 WITH event, s, o, COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f ORDER BY f.position } AS frames
 RETURN event {.start, .end, .confidence, .predicate, chapter: frames[0].chapter} AS plain,
-  s.id AS subject, o.id AS object, [f IN frames | f.id] AS frames
+  s.id AS subject, o.id AS object, [f IN frames | f.id] AS frames,
+  'caption' IN event.sources AS stated
 ORDER BY event.position
 """
 _CHAPTERS = """
@@ -109,23 +120,29 @@ class CaptionKey:
 def top_subgraph(database: Database, version: str, k: int | None) -> Subgraph:
     """The k entities that weigh most, or all, with the neighbours at their best relations."""
     entities, frames = _read_subgraph(database, version, k)
-    return Subgraph(entities, tuple(frames.values()))
+    return told_part(Subgraph(entities, tuple(frames.values())))
 
 
 def events(
     database: Database, version: str
 ) -> tuple[tuple[SubgraphEntity, ...], list[SubgraphEvent]]:
-    """The whole graph's entities, and its events in order."""
+    """The whole graph's entities, and in order the events that captions state, or else the rest."""
     entities, frames = _read_subgraph(database, version, None)
     places = {entity.id: at for at, entity in enumerate(entities)}
+    rows = of_version(database, version, _EVENTS)
     return entities, [
         SubgraphEvent(
             **row["plain"],
             subject=places[row["subject"]],
             object=places.get(row["object"]),
-            frames=tuple(frames[frame] for frame in row["frames"]),
+            frames=tuple(
+                with_words(frames[frame])
+                if row["stated"]
+                else motion_frame(frames[frame], places[row["subject"]], row["plain"]["predicate"])
+                for frame in row["frames"]
+            ),
         )
-        for row in of_version(database, version, _EVENTS)
+        for row in [row for row in rows if row["stated"]] or rows
     ]
 
 

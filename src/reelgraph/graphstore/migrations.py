@@ -23,6 +23,8 @@ class Migration:
     """Neo4j cannot change schema and data in one transaction, so each statement has its own.
 
     A run may stop between two, or race with another: every statement must be safe to repeat.
+    One that changes many nodes does a batch of them, and returns as `after` where it has come to.
+    It is run again with that as `$after`, until it returns null.
     """
 
     format: int
@@ -61,6 +63,22 @@ MIGRATIONS = (
         ),
     ),
     Migration(2, "stages", ()),
+    Migration(
+        2,
+        "objects",
+        (
+            "CREATE CONSTRAINT reelgraph_track_id IF NOT EXISTS "
+            "FOR (n:Track) REQUIRE n.id IS UNIQUE",
+            "CREATE INDEX reelgraph_entity_kind IF NOT EXISTS FOR (n:Entity) ON (n.kind)",
+            "CALL db.awaitIndexes()",
+            *(
+                f"MATCH (n:{label}) WHERE n.id > $after WITH n ORDER BY n.id LIMIT 10000 "
+                f"CALL (n) {{ MATCH (n)<-[:{owning}]-() WHERE n.sources IS NULL "
+                "SET n.sources = ['caption'] } RETURN max(n.id) AS after"
+                for label, owning in (("Mention", "SHOWS"), ("Event", "HAS_EVENT"))
+            ),
+        ),
+    ),
 )
 
 _STATE = "MATCH (r:Reelgraph) RETURN r.id AS id, r.format AS format, r.migrations AS done"
@@ -88,15 +106,19 @@ def migrate(database: Connection) -> str:
         )
     for migration in (each for each in MIGRATIONS if each.name not in done):
         for statement in migration.statements:
-            _apply(database, statement)
+            after: str | None = ""
+            while after is not None:
+                rows = _apply(database, statement, after)
+                after = rows[0]["after"] if rows else None
         database.write(_RECORD, format=migration.format, name=migration.name)
     return str((state or database.read(_STATE))[0]["id"])
 
 
-def _apply(database: Connection, statement: str) -> None:
+def _apply(database: Connection, statement: str, after: str) -> list[dict[str, Any]]:
     try:
-        database.write(statement)
+        return database.write(statement, after=after)
     except DatabaseError as error:
         if not str(getattr(error.__cause__, "code", "")).endswith("AlreadyExists"):
             raise
-        database.write(statement)  # IF NOT EXISTS misses what another run makes meanwhile
+        # IF NOT EXISTS misses what another run makes meanwhile.
+        return database.write(statement, after=after)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from reelgraph import results
-from reelgraph.graphstore import locks, schema
+from reelgraph.graphstore import locks, schema, tracks
 from reelgraph.graphstore.database import Database, Row
 from reelgraph.graphstore.schema import projection
+from reelgraph.scene.boxes import Detection
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
 
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ RELATION = projection(
 _FRAME_GRAPHS = f"""
 MATCH (:Version {{id: $version}})-[:HAS_FRAME]->(f)
 RETURN {projection("f", schema.Frame, Frame)} AS frame,
+  head([(f)-[:HAS_DETECTIONS]->(d) | {projection("d", schema.Detections)}]) AS detections,
   COLLECT {{ MATCH (f)-[:SHOWS]->(m) RETURN {MENTION} ORDER BY m.position }} AS mentions,
   COLLECT {{ MATCH (f)-[:SHOWS]->(s)-[r:RELATES]->(o) RETURN {RELATION} }} AS relations
 ORDER BY f.position
@@ -85,7 +87,7 @@ _EVENT = projection(
 _EVENTS = f"""
 MATCH (:Version {{id: $version}})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
-RETURN {_EVENT} AS found ORDER BY event.position
+RETURN {_EVENT} AS found, {tracks.EVENT_PLACES} AS places ORDER BY event.position
 """
 _NAMED = "MATCH (video:Video) WHERE toLower(video.name) CONTAINS toLower($name)"
 _COVERS = f"""
@@ -171,7 +173,18 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
 def frames(database: Database, version: str) -> list[Frame]:
     """A version's frames with their own graphs, as they went into consolidation."""
     rows = locks.of_version(database, version, _FRAME_GRAPHS)
-    return [Frame(**row["frame"], graph=scene_graph(row)) for row in rows]
+    return [
+        Frame(**row["frame"], graph=scene_graph(row), **_detected(row["detections"]))
+        for row in rows
+    ]
+
+
+def _detected(found: Row | None) -> Row:
+    if found is None:
+        return {}
+    numbers = [None if number < 0 else number for number in found["tracks"]]
+    own = map(Detection, found["kinds"], found["scores"], tracks.boxes_in(found["boxes"]), numbers)
+    return {"detections": tuple(own), "still": found["still"]}
 
 
 def captions(database: Database, version: str) -> dict[float, str]:
@@ -191,7 +204,10 @@ def scene_graph(row: Row) -> SceneGraph:
 
 
 def events(database: Database, version: str) -> list[results.Event]:
-    return [results.Event(**row["found"]) for row in locks.of_version(database, version, _EVENTS)]
+    return [
+        results.Event(**found, boxes=tracks.event_boxes(places, found["start"], found["end"]))
+        for found, places in map(dict.values, locks.of_version(database, version, _EVENTS))
+    ]
 
 
 def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:

@@ -13,6 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from reelgraph.graphstore.values import (
     THUMBNAIL,
     VIDEO_ID,
+    Box,
+    Boxes,
     Count,
     FilePath,
     Instant,
@@ -21,6 +23,7 @@ from reelgraph.graphstore.values import (
     Seconds,
     SettingsText,
     Share,
+    Sources,
     StagesText,
     Vector,
     Weight,
@@ -53,6 +56,7 @@ class Version(Properties):
     malformed: Count
     settings: SettingsText
     stages: StagesText | None = None
+    frame_rate: Weight | None = None
 
 
 class Positioned(Properties):
@@ -77,6 +81,21 @@ class Mention(Positioned):
     attributes: list[Name]
     wording: Literal[""] | Name
     remark: Literal[""] | Name
+    sources: Sources
+    kind: Name | None = None
+    box: Box | None = None
+    score: Share | None = None
+    track: Count | None = None
+
+
+class Detections(Properties):
+    """All that the detector found in a frame, so that it need not run again."""
+
+    kinds: list[Name]
+    scores: list[Share]
+    boxes: Boxes
+    tracks: list[Count | Literal[-1]]
+    still: bool
 
 
 class SearchKey(Properties):
@@ -100,6 +119,19 @@ class Entity(Positioned):
     confidence: Share | None = None
     weight: Weight
     namesake: Count
+    kind: Name | None = None
+
+
+class Track(Positioned):
+    kind: Name
+    start: Seconds
+    end: Seconds
+    times: list[Seconds]
+    boxes: Boxes
+    enters: bool
+    leaves: bool
+    fixed_camera: bool
+    appearance: list[Share]
 
 
 class Event(Positioned):
@@ -108,6 +140,7 @@ class Event(Positioned):
     sentence: str
     predicate: Name
     confidence: Share
+    sources: Sources
 
 
 class Caption(Properties):
@@ -165,7 +198,9 @@ RELATIONSHIPS = (
     Relationship(Frame, "SHOWS", Mention, owns=True),
     Relationship(Mention, "RELATES", Mention, MentionRelation),
     Relationship(Frame, "FOUND_BY", SearchKey, owns=True),
+    Relationship(Frame, "HAS_DETECTIONS", Detections, owns=True),
     Relationship(Version, "HAS_ENTITY", Entity, owns=True),
+    Relationship(Entity, "HAS_TRACK", Track, owns=True),
     Relationship(Entity, "MERGED_FROM", Mention, Merge),
     Relationship(Entity, "RELATES", Entity, EntityRelation),
     Relationship(Version, "HAS_EVENT", Event, owns=True),

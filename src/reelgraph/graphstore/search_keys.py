@@ -57,7 +57,7 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
   CASE key.encoder WHEN $encoder
     THEN 2 * vector.similarity.cosine(key.meaning, $meaning) - 1 END AS meaning,
   coalesce(key.ease, 0) AS hubness,
-  [e IN shown | [e.id, e.name, e.attributes,
+  [e IN shown | [e.id, e.name, e.kind, e.attributes,
     head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m.attributes])]] AS entities,
   COLLECT {
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN [s.id, r.predicate, o.id]

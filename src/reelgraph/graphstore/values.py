@@ -8,7 +8,7 @@ import struct
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
@@ -61,6 +61,13 @@ def _path(text: str) -> str:
     return text
 
 
+def _boxes(numbers: list[float]) -> list[float]:
+    require(len(numbers) % 4 == 0, "a box must have four numbers")
+    sides = zip(numbers[0::4] + numbers[1::4], numbers[2::4] + numbers[3::4], strict=True)
+    require(all(first <= last for first, last in sides), "a box is inside out")
+    return numbers
+
+
 def _json_object(text: str) -> dict[str, Any]:
     found = json.loads(text) if text.count("{") + text.count("[") < _MOST_BRACKETS else None
     require(isinstance(found, dict), "it must be the JSON text of an object")
@@ -88,6 +95,10 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(gt=0, lt=2**31)]
 Name = Annotated[str, Field(max_length=1000, pattern=r"\S")]
 """Short enough for an index."""
+Boxes = Annotated[list[Share], AfterValidator(_boxes)]
+"""Four numbers for each, since a property cannot hold a list of lists."""
+Box = Annotated[Boxes, Field(min_length=4, max_length=4)]
+Sources = Annotated[list[Literal["caption", "detector", "user"]], Field(min_length=1)]
 Instant = Annotated[str, AfterValidator(_instant)]
 FilePath = Annotated[str, Field(max_length=4096), AfterValidator(_path)]
 SettingsText = Annotated[str, AfterValidator(_settings)]

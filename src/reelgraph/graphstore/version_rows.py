@@ -9,7 +9,7 @@ from reelgraph.graphstore import schema
 from reelgraph.graphstore.database import Row
 from reelgraph.graphstore.search_keys import facts
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
-from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
+from reelgraph.scene.graph import Event, Frame, MentionKey, Track, VideoGraph
 from reelgraph.scene.widths import fitted
 
 _Rows = Iterator[tuple[str, Row]]
@@ -23,7 +23,9 @@ class NewVersion:
     stages: dict[str, dict[str, Any]] = field(default_factory=dict)
     partial: bool = False
     malformed: int = 0
+    frame_rate: float | None = None
     events: Sequence[Event] = ()
+    tracks: Sequence[Track] = ()
     pictures: Sequence[Iterable[float]] = ()
     """A vector for each frame, or none."""
     hubness: Sequence[float] = ()
@@ -35,7 +37,7 @@ class NewVersion:
 def rows(own: str, version: NewVersion) -> SubgraphRows:
     """`own` is the id that the version gets."""
     filed = defaultdict(list)
-    for part in (_frames, _search_keys, _entities, _events):
+    for part in (_frames, _detections, _search_keys, _entities, _events):
         for name, row in part(own, version):
             filed[name].append(row)
     return filed
@@ -65,6 +67,20 @@ def _frames(own: str, version: NewVersion) -> _Rows:
             yield _edge("Mention RELATES Mention", f"{name}-m{r.subject}", f"{name}-m{r.object}", r)
 
 
+def _detections(own: str, version: NewVersion) -> _Rows:
+    for at, frame in enumerate(version.frames):
+        if (found := frame.detections) is not None:
+            yield _node(
+                "Frame HAS_DETECTIONS Detections",
+                f"{own}-f{at}",
+                frame,
+                kinds=[each.kind for each in found],
+                scores=[each.score for each in found],
+                boxes=[side for each in found for side in each.box],
+                tracks=[-1 if each.track is None else each.track for each in found],
+            )
+
+
 def _search_keys(own: str, version: NewVersion) -> _Rows:
     for at, frame in enumerate(version.frames):
         key: Row = {"version": own, "facts": ". ".join(facts(frame.graph))}
@@ -91,6 +107,19 @@ def _entities(own: str, version: NewVersion) -> _Rows:
             first_seen=version.frames[entity.mentions[0].frame].time,
             last_seen=version.frames[entity.mentions[-1].frame].time,
         )
+        for number in entity.tracks:
+            track = version.tracks[number]
+            yield _node(
+                "Entity HAS_TRACK Track",
+                name,
+                track,
+                id=f"{own}-t{number}",
+                position=number,
+                kind=entity.kind,
+                start=track.start,
+                end=track.end,
+                boxes=[side for box in track.boxes for side in box],
+            )
         for key in entity.mentions:
             merge, mention = merges.get(key), _mention_id(own, key)
             joined = merge and _mention_id(own, merge.joined)

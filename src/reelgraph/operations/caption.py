@@ -10,7 +10,11 @@ from reelgraph.graphstore import captions, search_keys
 from reelgraph.graphstore.database import Database
 from reelgraph.models import hub
 from reelgraph.models.roles import Models
+from reelgraph.scene.subgraph import Span
 from reelgraph.settings import Settings
+
+_NOTHING = "Nothing can be made out."
+"""For a video in which the detector found nothing, and the pixels bore out no caption."""
 
 
 def caption(
@@ -26,19 +30,17 @@ def caption(
     key = captions.CaptionKey(version.id, top_k, " ".join(hub.identity(r, settings) for r in roles))
     stored = captions.stored_caption(database, key)
     if stored is None:
-        if not version.entities:
+        if not (version.entities or version.stages.get("objects")):
             raise InputError(
                 f"{video.name}: its frame captions name nothing to write about. "
                 "`reelgraph show` prints them."
             )
-        if paragraph:
-            entities, events = captions.events(database, version.id)
+        entities, events = captions.events(database, version.id) if paragraph else ((), [])
+        if events:
             text, spans, told = write_paragraph(events, entities, models.decoder, models.narrator)
-            times = captions.chapter_times(database, version.id, told)
-        else:
-            subgraph = captions.top_subgraph(database, version.id, top_k)
-            pixels = pixel_check(version, database, models)
-            (text, spans), times = write_sentence(subgraph, models.decoder, pixels), []
+        else:  # a paragraph of a video in which nothing happens is its sentence
+            (text, spans), told = _sentence(version, settings.top_k, database, models), [0]
+        times = captions.chapter_times(database, version.id, told) if paragraph else []
         stored = captions.store_caption(database, key, version.created_at, text, spans, times)
     text, citations, chapters = stored
     return results.Caption(
@@ -48,6 +50,15 @@ def caption(
         citations=citations,
         chapters=chapters,
     )
+
+
+def _sentence(
+    version: results.Version, top_k: int, database: Database, models: Models
+) -> tuple[str, list[Span]]:
+    if not version.entities:
+        return _NOTHING, []
+    subgraph = captions.top_subgraph(database, version.id, top_k)
+    return write_sentence(subgraph, models.decoder, pixel_check(version, database, models))
 
 
 def pixel_check(version: results.Version, database: Database, models: Models) -> PixelCheck | None:

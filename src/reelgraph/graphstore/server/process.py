@@ -34,7 +34,9 @@ _START_SECONDS = 300
 _STOP_SECONDS = 60
 
 _JAVA_FLAGS = [
-    "-Xmx512m",
+    # The heap grows only to store a version near the limits, which is one transaction.
+    "-Xms256m",
+    "-Xmx1500m",
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     # The flag above cuts this to 48 MB. Neo4j soon fills half of that, and Java then pauses to
@@ -62,7 +64,7 @@ internal.cypher.use_parameter_size=false
 dbms.cypher.min_replan_interval=10m
 db.transaction.timeout=60s
 db.transaction.monitor.check.interval=500ms
-db.memory.transaction.max=256m
+db.memory.transaction.max=1g
 db.tx_log.preallocate=false
 db.tx_log.rotation.retention_policy=keep_none
 """

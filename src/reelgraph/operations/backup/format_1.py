@@ -8,6 +8,7 @@ from reelgraph.graphstore.schema import Properties
 
 _Row = dict[str, Any]
 """Properties, which the schema checks once they are in their new place."""
+_CAPTIONED = {"sources": ["caption"]}
 
 
 class _Frame(Properties):
@@ -73,11 +74,13 @@ class Format1Version(Properties):
         for row in self.frames:
             yield "Version HAS_FRAME Frame", self.id, row.frame
             for mention in row.mentions:
-                yield "Frame SHOWS Mention", row.frame.get("id"), mention
+                yield "Frame SHOWS Mention", row.frame.get("id"), _CAPTIONED | mention
         for key in self.search_keys:
             yield "Frame FOUND_BY SearchKey", key.frame, key.plain | key.vectors
         yield from (("Version HAS_ENTITY Entity", self.id, row.entity) for row in self.entities)
-        yield from (("Version HAS_EVENT Event", self.id, row.event) for row in self.events)
+        yield from (
+            ("Version HAS_EVENT Event", self.id, _CAPTIONED | row.event) for row in self.events
+        )
         yield from (("Version HAS_CAPTION Caption", self.id, row.caption) for row in self.captions)
 
     def _edges(self) -> Iterator[tuple[str, Any, Any, _Row]]:

@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from reelgraph.graphstore import schema
 from reelgraph.graphstore.values import require
+from reelgraph.scene.widths import APPEARANCE_WIDTH
 
 _Rows = Mapping[str, list[Any]]
 
@@ -22,6 +24,7 @@ def check_version(version: str, rows: _Rows) -> None:
     owners = _owners(rows, nodes[schema.Entity], shown_by)
     _check_relations(rows, shown_by, owners)
     _check_events(rows, nodes, {(entity, shown_by[m]) for m, entity in owners.items()})
+    _check_tracks(version, rows, nodes[schema.Mention], owners)
     keys = rows["Frame FOUND_BY SearchKey"]
     require(sorted(key.start for key in keys) == sorted(frames), "each frame needs a search key")
     require(all(key.node.version == version for key in keys), "a search key must be its version's")
@@ -96,6 +99,36 @@ def _check_relations(rows: _Rows, shown_by: dict[str, int], owners: dict[str, st
         ((r.start, r.edge.predicate, r.end), r.edge.support) for r in rows["Entity RELATES Entity"]
     ]
     require(sorted(merged) == sorted(stated.items()), "relations must be the frames'")
+
+
+def _check_tracks(
+    version: str, rows: _Rows, mentions: dict[str, Any], owners: dict[str, str]
+) -> None:
+    held = rows["Entity HAS_TRACK Track"]
+    for track in (row.node for row in held):
+        ordered = track.times == sorted({*track.times}) and len(track.boxes) == 4 * len(track.times)
+        require(
+            ordered and track.times[:1] + track.times[-1:] == [track.start, track.end],
+            "a track must have a box for each of its times, from its start to its end",
+        )
+        require(track.id == f"{version}-t{track.position}", "a track's id is wrong")
+        require(len(track.appearance) == APPEARANCE_WIDTH, "a track's appearance is malformed")
+    shown = {(owners[name], m.track) for name, m in mentions.items() if m.track is not None}
+    require(
+        shown == {(row.start, row.node.position) for row in held}
+        and all(row.node.position < len(held) for row in held),
+        "a track must be of the entity that has its mentions",
+    )
+    for own in _from_each(held).values():
+        spans = sorted((row.node.start, row.node.end) for row in own)
+        require(all(a[1] < b[0] for a, b in pairwise(spans)), "an entity's tracks overlap in time")
+    for own in _from_each(rows["Frame HAS_DETECTIONS Detections"]).values():
+        found = own[0].node
+        counts = {len(found.kinds), len(found.scores), len(found.tracks), len(found.boxes) // 4}
+        require(
+            len(own) == len(counts) == 1 and max(found.tracks, default=-1) < len(held),
+            "a frame's detections are malformed",
+        )
 
 
 def _check_events(

@@ -1,31 +1,39 @@
 """A version as a file for other tools. Names and sentences stay text in each format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from reelgraph.errors import SettingsError
-from reelgraph.operations.export import whole_json
+from reelgraph.operations.export import mot, whole_json
 from reelgraph.operations.export.chapters import titled_chapters
-from reelgraph.results import Audit, Contents, Event
+from reelgraph.operations.export.exported import Exported
 
-__all__ = ["Writer", "titled_chapters", "writer"]
+__all__ = ["Exported", "Writer", "titled_chapters", "writer"]
 
-Writer = Callable[[Contents, Sequence[Audit], Sequence[Event]], str]
+Writer = Callable[[Exported], str]
+
+_OTHER_NAMES = {"webvtt": "vtt", "txt": "mot"}
 
 
-def writer(format: str, chapters: bool) -> Writer:
+def writer(format: str, chapters: bool, kind: str | None) -> Writer:
     """A format's library is imported only here, so that other commands start quickly."""
-    name = format.lower().removeprefix("web")
-    if name in ("vtt", "srt"):
-        from reelgraph.operations.export import subtitles
-
-        return partial(subtitles.write, name, chapters)
-    if name not in ("graphml", "json"):
-        raise SettingsError(f"Cannot use the format {format}: choose vtt, srt, graphml or json.")
-    if chapters:
+    name = _OTHER_NAMES.get(format.lower(), format.lower())
+    if name not in ("vtt", "srt", "graphml", "json", "mot"):
+        raise SettingsError(
+            f"Cannot use the format {format}: choose vtt, srt, graphml, json or mot."
+        )
+    if chapters and name not in ("vtt", "srt"):
         raise SettingsError(f"Cannot use chapters with {name}: they are for vtt and srt.")
+    if name == "mot":
+        return partial(mot.write, " ".join((kind or "person").lower().split()))
+    if kind is not None:
+        raise SettingsError(f"Cannot use kind with {name}: it is for mot.")
+    if name == "json":
+        return whole_json.write
     if name == "graphml":
         from reelgraph.operations.export import graphml
 
         return graphml.write
-    return whole_json.write
+    from reelgraph.operations.export import subtitles
+
+    return partial(subtitles.write, name, chapters)

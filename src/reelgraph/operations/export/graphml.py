@@ -1,17 +1,17 @@
 """A version as GraphML, for Gephi and NetworkX."""
 
 import io
-from collections.abc import Sequence
 from itertools import count
 
 import networkx
 
+from reelgraph.operations.export.exported import Exported
 from reelgraph.operations.export.text import printable
-from reelgraph.results import Audit, Contents, Event
 
 
-def write(contents: Contents, audits: Sequence[Audit], events: Sequence[Event]) -> str:
+def write(exported: Exported) -> str:
     """Entities and their relations, with the events and frames that lead to them."""
+    contents = exported.contents()
     graph = networkx.MultiDiGraph(name=_plain(contents.name), video=contents.video)
 
     def node(kind: str, label: str, fields: dict[str, object]) -> None:
@@ -25,16 +25,21 @@ def write(contents: Contents, audits: Sequence[Audit], events: Sequence[Event]) 
     numbers = count()
     frames = {frame.time: frame.id for frame in contents.frames}
     for entity in contents.entities:
-        node("entity", entity.name, vars(entity) | {"attributes": ", ".join(entity.attributes)})
+        # Here `kind` tells entities from frames and events, so the detector's is `class`.
+        own = {"attributes": ", ".join(entity.attributes), "kind": None, "class": entity.kind}
+        node("entity", entity.name, vars(entity) | own)
     for frame in contents.frames:
         node("frame", frame.caption, vars(frame) | {"thumbnail": None})
     for r in contents.relations:
         edge("relation", r.subject, r.object, label=r.predicate, support=r.support)
-    for audit in audits:
+    for audit in exported.audits():
         for seen in audit.frames:
             edge("seen_in", audit.entity, seen.mention_id.rpartition("-")[0])
-    for event in events:
-        node("event", event.sentence, vars(event) | {"entities": None, "times": None})
+    for event in exported.events():
+        lists = dict.fromkeys(["entities", "times", "boxes"]) | {
+            "sources": ", ".join(event.sources)
+        }
+        node("event", event.sentence, vars(event) | lists)
         for role, entity_id in zip(("subject", "object"), event.entities, strict=False):
             edge(role, event.id, entity_id)
         for time in event.times:

@@ -3,15 +3,15 @@
 import html
 import io
 import re
-from collections.abc import Sequence
 
 from pysubs2 import SSAEvent, SSAFile, make_time
 from pysubs2.formats.subrip import SubripFormat
 from pysubs2.formats.webvtt import WebVTTFormat
 
 from reelgraph.operations.export.chapters import titled_chapters
+from reelgraph.operations.export.exported import Exported
 from reelgraph.operations.export.text import printable
-from reelgraph.results import Audit, Chapter, Contents, Event
+from reelgraph.results import Chapter
 
 _BRIEFEST_CUE = 1
 """Seconds, for an event of no length, which a player would skip."""
@@ -33,12 +33,11 @@ class _WebVTT(WebVTTFormat):
         return _SubRip.ms_to_timestamp(ms).replace(",", ".")
 
 
-def write(
-    format: str, chapters: bool, contents: Contents, _: Sequence[Audit], events: Sequence[Event]
-) -> str:
+def write(format: str, chapters: bool, exported: Exported) -> str:
+    events = exported.events()
     cues = [Chapter(start=event.start, end=event.end, text=event.sentence) for event in events]
     subtitles = SSAFile()
-    for cue in titled_chapters(contents, events) if chapters else cues:
+    for cue in titled_chapters(exported.contents(), events) if chapters else cues:
         end = cue.end if cue.end > cue.start else cue.start + _BRIEFEST_CUE
         text = _escaped(printable(cue.text), format)
         subtitles.append(SSAEvent(start=make_time(s=cue.start), end=make_time(s=end), text=text))

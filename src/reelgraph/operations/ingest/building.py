@@ -7,10 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from reelgraph.graphstore import reads, search_keys, writes
+from reelgraph.graphstore import reads, search_keys, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.parser import is_foreign, parse_captions
+from reelgraph.ingest.objects import frame_graphs
+from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.ingest.pictures import picture_vectors
+from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest.analysis import analyse
@@ -19,7 +22,7 @@ from reelgraph.operations.ingest.recipe import FRAME_GRAPHS, FRAMES, Recipe
 from reelgraph.operations.ingest.reuse import Reuse
 from reelgraph.results import Progress, Version
 from reelgraph.scene.embedding import Vectors
-from reelgraph.scene.graph import Frame
+from reelgraph.scene.graph import Frame, SceneGraph
 from reelgraph.settings import NO_MODEL, Settings
 
 log = logging.getLogger(__name__)
@@ -33,6 +36,8 @@ class Builder:
     progress: Progress
     reuse: Reuse
     thumbnails: Path
+    path: Path | None
+    """The video's file, where that is what is ingested."""
 
     def store(
         self, video: str, recipe: Callable[[], Recipe], observe: Callable[[], Observed]
@@ -40,11 +45,13 @@ class Builder:
         """Returns the version's number, and whether it is new."""
         if earlier := self.reuse.version_with(*FRAME_GRAPHS):
             observed = self._stored(video, earlier)
+            pictures = self._pictures(observed.frames)
         else:
             earlier = self.reuse.version_with(*FRAMES, "captions")
             observed = self._parsed(self._stored(video, earlier) if earlier else observe())
-        pictures = self._pictures(observed.frames)
-        version = analyse(observed.frames, pictures, self.settings, self.models)
+            pictures = self._pictures(observed.frames)
+            observed = replace(observed, frames=self._fused(observed.frames, pictures))
+        version = analyse(observed.frames, observed.tracks, pictures, self.settings, self.models)
         made = recipe()  # only now is every model here, to tell its revision
         version = replace(
             version,
@@ -52,6 +59,7 @@ class Builder:
             stages=made.stages | self.reuse.taken,
             partial=observed.partial,
             malformed=observed.malformed,
+            frame_rate=observed.frame_rate,
         )
         self.progress("Storing", 0, 1)  # the last point at which a caller can call it off
         stored_as = writes.store_version(self.database, observed.video, version)
@@ -62,10 +70,15 @@ class Builder:
         stored = lookup.stored_video(self.database, video)
         new = writes.NewVideo(video, stored.name, stored.duration)
         frames = reads.frames(self.database, version.id)
-        return Observed(new, frames, version.partial, version.malformed)
+        found = tracks.stored(self.database, version.id)
+        rate = tracks.frame_rate(self.database, version.id)
+        return Observed(new, frames, version.partial, version.malformed, found, rate)
 
     def _parsed(self, observed: Observed) -> Observed:
         captions = [frame.caption for frame in observed.frames]
+        if not any(captions):
+            frames = [replace(frame, graph=SceneGraph()) for frame in observed.frames]
+            return replace(observed, frames=frames)
         if foreign := sum(map(is_foreign, captions)):
             log.warning(
                 "%s: %d caption(s) are not in English. They are stored, but give no entities.",
@@ -75,6 +88,17 @@ class Builder:
         parses = parse_captions(captions, self.models.parser, self.progress)
         frames = [replace(f, graph=p.graph) for f, p in zip(observed.frames, parses, strict=True)]
         return replace(observed, frames=frames, malformed=sum(parse.malformed for parse in parses))
+
+    def _fused(self, frames: Sequence[Frame], pictures: Vectors | None) -> Sequence[Frame]:
+        if self.path is None or frames[0].detections is None:
+            return frames
+        known = self.models.detector.kinds
+        if pictures is None:
+            return frame_graphs.without_pixels(frames, known)
+        vocabulary = Vocabulary(self.models.image_encoder, known, self.settings, self.progress)
+        return frame_graphs.with_pixels(
+            VideoFile(self.path), frames, pictures, vocabulary, self.progress
+        )
 
     def _pictures(self, frames: Sequence[Frame]) -> Vectors | None:
         if self.settings.image_encoder == NO_MODEL or not all(frame.thumbnail for frame in frames):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reelgraph.graphstore.writes import NewVideo
-from reelgraph.scene.graph import Frame
+from reelgraph.scene.graph import Frame, Track
 
 
 @dataclass(frozen=True)
@@ -15,3 +15,5 @@ class Observed:
     frames: Sequence[Frame]
     partial: bool = False
     malformed: int = 0
+    tracks: Sequence[Track] = ()
+    frame_rate: float | None = None

@@ -3,14 +3,14 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.graphstore import reads, writes
+from reelgraph.graphstore import reads, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.backlog import Backlog
@@ -26,6 +26,7 @@ from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import Recipe
 from reelgraph.operations.ingest.reuse import Reuse
 from reelgraph.results import Progress
+from reelgraph.scene.graph import Frame
 from reelgraph.settings import Settings
 
 if TYPE_CHECKING:
@@ -58,26 +59,14 @@ class Ingestion:
         ahead = later.next()
         video = known_id or content_id(path)  # it may have changed since it was sampled ahead
 
-        def caption(folder: Path, reuse: Reuse) -> Observed:
-            from reelgraph.ingest.captions.frames import caption_frames
-
+        def observe(folder: Path, reuse: Reuse) -> Observed:
             sampled = ahead if ahead and ahead.video == video else self._sampled(video, path, reuse)
-            frames = caption_frames(
-                sampled,
-                lambda: self.models.captioner,
-                batch_size(self.settings),
-                partial(later.requests, after=video),
-                folder,
-                self.progress,
-            )
-            captions = [frame.caption for frame in frames] + later.captions()
-            parse_ahead(captions, self.models.parser, self.progress)
-            file = sampled.file
+            frames, file = self._captioned(sampled, later, folder), sampled.file
             new = _filed(video, path, file.duration, file.width, file.height)
-            return Observed(new, frames, file.partial)
+            return Observed(new, frames, file.partial, 0, sampled.tracks, float(file.rate))
 
         self.follow(video, path)
-        outcome = self._version(video, partial(Recipe.for_file, self.settings), caption)
+        outcome = self._version(video, partial(Recipe.for_file, self.settings), observe, path)
         self._journal(video).remove()
         return outcome
 
@@ -110,7 +99,7 @@ class Ingestion:
                 )
             from reelgraph.ingest.captions.frames import illustrate
             from reelgraph.ingest.video.file import VideoFile
-            from reelgraph.ingest.video.shots import in_shots
+            from reelgraph.ingest.video.shots import survey_for
 
             file = VideoFile(source)
             if rows.last_time() > file.duration + _LATE_CAPTION_SECONDS:
@@ -118,8 +107,8 @@ class Ingestion:
                     f"{source}: a caption is at {rows.last_time():g} s, but the video ends at "
                     f"{file.duration:g} s. Give times in seconds."
                 )
-            frames = in_shots(file, rows.frames(file.duration), self.progress)
-            frames = illustrate(file, frames, folder)
+            frames = rows.frames(file.duration)
+            frames = illustrate(file, survey_for(file, frames, self.progress).place(frames), folder)
             new = _filed(video, source, file.duration, file.width, file.height)
             return Observed(new, frames, file.partial)
 
@@ -162,12 +151,36 @@ class Ingestion:
         file, journal = VideoFile(path), self._journal(video)
         if same_frames := reuse.version_with(*recipes.FRAMES):
             frames = reads.frames(self.database, same_frames.id)
+            found = tracks.stored(self.database, same_frames.id)
             file.partial |= same_frames.partial
         else:
-            frames = sample(file, self.settings, self.progress)
+            chosen = sample(file, self.settings, self.progress)
+            frames, found = chosen.frames, []
+            if "objects" in self.settings.extract:
+                from reelgraph.ingest.objects.detection import find_objects
+
+                frames, found = find_objects(file, chosen, self.models.detector, self.progress)
         if done := len(journal.read().keys() & {frame.time for frame in frames}):
             log.info("%s: going on after %d captioned frame(s).", path.name, done)
-        return Sampled(video, file, frames, journal, reuse.captions())
+        return Sampled(video, file, frames, journal, reuse.captions(), found)
+
+    def _captioned(self, sampled: "Sampled", later: Backlog, thumbnails: Path) -> list[Frame]:
+        from reelgraph.ingest.captions.frames import caption_frames, illustrate
+
+        if "captions" not in self.settings.extract:
+            uncaptioned = [replace(frame, caption="") for frame in sampled.frames]
+            return illustrate(sampled.file, uncaptioned, thumbnails)
+        frames = caption_frames(
+            sampled,
+            lambda: self.models.captioner,
+            batch_size(self.settings),
+            partial(later.requests, after=sampled.video),
+            thumbnails,
+            self.progress,
+        )
+        captions = [frame.caption for frame in frames] + later.captions()
+        parse_ahead(captions, self.models.parser, self.progress)
+        return frames
 
     def _sampled_ahead(self, path: Path) -> "Sampled | None":
         reuse = Reuse(self.database, video := content_id(path), Recipe.for_file(self.settings))
@@ -175,7 +188,11 @@ class Ingestion:
         return None if captioned else self._sampled(video, path, reuse)
 
     def _version(
-        self, video: str, recipe: Callable[[], Recipe], observe: Callable[[Path, Reuse], Observed]
+        self,
+        video: str,
+        recipe: Callable[[], Recipe],
+        observe: Callable[[Path, Reuse], Observed],
+        path: Path | None = None,
     ) -> results.Ingested:
         """Make the version with this recipe current, building only what no stored version has."""
         with self.thumbnails.changing(video) as folder:
@@ -188,7 +205,7 @@ class Ingestion:
                 from reelgraph.operations.ingest.building import Builder
 
                 builder = Builder(
-                    self.settings, self.database, self.models, self.progress, reuse, folder
+                    self.settings, self.database, self.models, self.progress, reuse, folder, path
                 )
                 number, new = builder.store(video, recipe, partial(observe, folder, reuse))
             stored = lookup.stored_video(self.database, video)

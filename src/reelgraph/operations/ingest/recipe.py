@@ -6,7 +6,7 @@ before it, the stage need not run again. Where it has them all, a repeat is `unc
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from reelgraph.models.hub import identity
@@ -24,19 +24,25 @@ class Stage:
     """The role of the model that it runs."""
     rules: int = 1
     """Raise this when the code gives another result from the same settings and model."""
+    extracts: str | None = None
+    """If the setting `extract` lacks this, the stage does not run, and its entry is empty."""
 
 
 STAGES = {
     "sampling": Stage((*SAMPLING, "imported")),
-    "captions": Stage(("captioner", "captioner_url", "prompt", "imported"), "captioner"),
-    "parsing": Stage(("parser",), "parser", rules=2),
+    "objects": Stage(("detector",), "detector", extracts="objects"),
+    "captions": Stage(
+        ("captioner", "captioner_url", "prompt", "imported"), "captioner", extracts="captions"
+    ),
+    "parsing": Stage(("parser",), "parser", rules=2, extracts="captions"),
+    "fusion": Stage(("image_encoder",), "image_encoder", extracts="objects"),
     "pictures": Stage(("image_encoder",), "image_encoder"),
     "merging": Stage(("encoder", "threshold"), "encoder", rules=2),
     "sentences": Stage(("decoder",), "decoder", rules=2),
 }
-FRAMES = ("sampling",)
+FRAMES = ("sampling", "objects")
 """The stages that decide which frames a version has."""
-FRAME_GRAPHS = (*FRAMES, "captions", "parsing")
+FRAME_GRAPHS = (*FRAMES, "captions", "parsing", "fusion")
 _AFTER_FRAME_GRAPHS = [stage for stage in STAGES if stage not in FRAME_GRAPHS]
 
 
@@ -59,7 +65,8 @@ class Recipe:
     def stored(cls, version: Version) -> Self:
         """Format 1 recorded only settings. Its rules are the first, and its revisions unknown."""
         first = {
-            name: _entry(stage, version.settings) | {"rules": 1} for name, stage in STAGES.items()
+            name: _entry(replace(stage, rules=1), version.settings)
+            for name, stage in STAGES.items()
         }
         return cls(version.settings, first | version.stages)
 
@@ -100,6 +107,8 @@ def satisfies(version: Version, settings: Settings) -> bool:
 
 
 def _entry(stage: Stage, values: dict[str, Any]) -> Entry:
+    if stage.extracts not in (None, *values.get("extract", ["captions"])):
+        return {}
     given = {key: values[key] for key in stage.settings if values.get(key) is not None}
     return given | {"rules": stage.rules}
 
@@ -113,7 +122,8 @@ def _same(one: Entry, other: Entry) -> bool:
 def _file_settings(settings: Settings) -> dict[str, Any]:
     sampling = {key: getattr(settings, key) for key in SAMPLING}
     parser = {"parser": identity("parser", settings)}
-    return sampling | for_picture(settings) | parser | _merging(settings)
+    objects = {"extract": [*settings.extract], "detector": settings.detector}
+    return sampling | objects | for_picture(settings) | parser | _merging(settings)
 
 
 def _merging(settings: Settings) -> dict[str, Any]:
