@@ -1,9 +1,13 @@
 """Servers that each test starts and ends itself."""
 
+import json
 import socket
 
 import pytest
 
+from reelgraph import InputError
+from reelgraph.api.jobs import Jobs
+from reelgraph.settings import Settings
 from tests.clips import write_clip
 from tests.mock_server import HANG
 from tests.serving import Served, until
@@ -15,6 +19,7 @@ def clips(tmp_path):
 
 
 def test_jobs_queue_cancel_and_survive_a_kill(remote, server, clips, tmp_path, home, command):
+    remote = remote | {"extract": "captions"}
     server.script = [HANG, HANG]
     with Served(tmp_path / "log", queue_length=3, **remote) as first:
         jobs = [first.upload(clip) for clip in clips[:3]]
@@ -41,6 +46,30 @@ def test_jobs_queue_cancel_and_survive_a_kill(remote, server, clips, tmp_path, h
             "2.mp4",
         ]
     assert sorted(file.name for file in home.glob("uploads/*/*")) == ["0.mp4", "2.mp4"]
+
+
+def test_a_queued_job_keeps_its_choice_and_its_progress_rises_through_every_task(tmp_path):
+    settings = Settings.load(home=tmp_path)
+    with Jobs(settings) as jobs:
+        jobs.add("2", tmp_path / "new.mp4", ("objects",))
+    released = {"job": "1", "name": "old.mp4", "status": "queued", "path": "old.mp4", "attempts": 0}
+    (tmp_path / "jobs" / "1.json").write_text(json.dumps(released))
+    tasks = ["Scanning a", "Detecting in a", "Captioning a", "Parsing", "Encoding", "Describing a"]
+    asked, reached = [], []
+
+    class Reporting:
+        def ingest(self, path, extract):
+            asked.append((path.name, extract))
+            for label in tasks if extract else ():
+                jobs.report(label, 1, 2)
+                reached.append(jobs.get("2").progress)
+            raise InputError("That is all.")
+
+    with Jobs(settings) as jobs:
+        jobs.start(Reporting())
+        until(lambda: jobs.get("2").status == "failed")
+    assert asked == [("old.mp4", None), ("new.mp4", ("objects",))]
+    assert (len(reached), reached) == (len(tasks), sorted({*reached}))
 
 
 @pytest.mark.usefixtures("database")

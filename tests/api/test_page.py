@@ -5,10 +5,10 @@ import shutil
 from itertools import combinations
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from reelgraph import Library
+from tests.api.browsing import assert_usable, settle
 from tests.clips import write_clip
 from tests.mock_server import chat
 from tests.serving import Served, until
@@ -21,54 +21,11 @@ CAPTIONS = (
 )
 NAME = "<b>ride & co.mp4"
 
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser):
-    """No script may fail, break the security policy, or ask another host for anything."""
-    page, faults = browser.new_page(), []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
-    page.on(
-        "request",
-        lambda sent: re.match(r"https?://(?!127\.0\.0\.1:)", sent.url) and faults.append(sent.url),
-    )
-    yield page
-    page.close()
-    assert faults == []
-
 
 @pytest.fixture
 def video(served, tmp_path):
     served.captioner.script += map(chat, CAPTIONS)
     return served.job(served.upload(write_clip(tmp_path / "clip.mp4"), NAME))["video"]
-
-
-def settle(page):
-    """A caption that arrives moves what is below it, so point, click and measure after this."""
-    expect(page.locator(".waiting")).to_have_count(0)
-
-
-def assert_usable(page):
-    """By axe's rules and without scrolling sideways: narrow and dark, then wide and light."""
-    settle(page)
-    for width, scheme in ((360, "dark"), (1280, "light")):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page).response["violations"]
-        assert [v for v in found if v["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_from_an_empty_library_to_the_frames_behind_a_word(page, served, tmp_path):

@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.api.tracked import store_tracks
 from tests.clips import write_clip
 
 
@@ -90,6 +91,47 @@ def test_only_files_under_the_ingest_folders_are_ingested_or_served(served, clip
     assert served.client.get(f"/videos/{video}/file").status_code == 404
     served.client.delete(f"/videos/{video}")
     assert own.exists()
+
+
+def test_extract_is_checked_before_anything_is_stored_and_then_obeyed(served, clip):
+    own, before = (
+        write_clip(served.folder / "allowed" / "own.mp4"),
+        served.client.get("/jobs").json(),
+    )
+    for wrong in ("faces", "captions,faces", ""):
+        for answer in (
+            served.client.post(
+                "/videos", params={"extract": wrong}, files={"file": clip.read_bytes()}
+            ),
+            served.client.post("/jobs", json={"path": str(own), "extract": wrong}),
+        ):
+            assert answer.status_code == 422
+            assert "choose one or more of captions, objects" in answer.json()["detail"]
+    assert (uploads(served), served.client.get("/jobs").json()) == ([], before)
+
+    job = served.job(served.client.post("/jobs", json={"path": str(own), "extract": ["objects"]}))
+    frames = served.client.get(f"/videos/{job['video']}").json()["frames"]
+    assert {frame["caption"] for frame in frames} == {""}
+
+
+def test_tracks_are_served_as_json_and_as_motchallenge_text(served, shared_database):
+    box = (0.25, 0.5, 0.5, 1.0)
+    video = store_tracks(shared_database, [("man", {0: box, 1: box}), ("dog", {2: box})])
+    get, path = served.client.get, f"/videos/{video}"
+    man, dog = get(f"{path}/tracks", params={"version": 1}).json()
+    assert (man["name"], man["kind"], man["start"], man["end"]) == ("man", "person", 0, 1)
+    assert dog["boxes"] == [{"time": 2, "box": [*box]}]
+    assert get(f"{path}/tracks", params={"version": 2}).status_code == 404
+
+    people = get(f"{path}/export", params={"format": "mot"})
+    assert people.headers["Content-Type"].startswith("text/plain")
+    assert people.headers["Content-Disposition"].endswith(f'"{video}.txt"')
+    assert [line.split(",")[:2] for line in people.text.split()] == [
+        [str(frame), "1"] for frame in range(1, 27)
+    ]
+    dogs = get(f"{path}/export", params={"format": "mot", "kind": "dog"})
+    assert dogs.text == "51,2,161.0,137.0,160.0,136.0,0.9,-1,-1,-1\n"
+    assert get(f"{path}/export", params={"format": "vtt", "kind": "dog"}).status_code == 422
 
 
 def test_cypher_reads_only_and_says_when_it_is_cut(served):

@@ -23,10 +23,12 @@ _REMEMBERED = 1000
 """Ended jobs that can still be asked about."""
 _MOST_ATTEMPTS = 3
 _STAGES = {
-    "Scanning": (0, 0.1),
-    "Captioning": (0.1, 0.8),
-    "Parsing": (0.8, 0.85),
-    "Encoding": (0.85, 0.95),
+    "Scanning": (0, 0.05),
+    "Detecting": (0.05, 0.4),
+    "Captioning": (0.4, 0.8),
+    "Parsing": (0.8, 0.83),
+    "Encoding": (0.83, 0.88),
+    "Describing": (0.88, 0.95),
     "Storing": (0.95, 0.99),
 }
 """The part of a job's progress that each kind of task takes up."""
@@ -52,6 +54,8 @@ class Job(BaseModel):
 
 class _Record(Job):
     path: Path
+    extract: tuple[str, ...] | None = None
+    """None leaves it to the settings of the server that runs the job."""
     attempts: int = 0
 
     @property
@@ -107,8 +111,8 @@ class Jobs:
                 raise QueueFullError("The queue is full. Try again when a job has ended.")
         return f"{time.time_ns() // 1000:014x}{secrets.token_hex(4)}"
 
-    def add(self, job: str, path: Path) -> Job:
-        record = _Record(job=job, name=storable(path.name), path=path)
+    def add(self, job: str, path: Path, extract: tuple[str, ...] | None) -> Job:
+        record = _Record(job=job, name=storable(path.name), path=path, extract=extract)
         with self._changed:
             try:
                 self.new_id()  # others may have filled the queue during an upload
@@ -179,7 +183,7 @@ class Jobs:
     def _ingest(self, library: Library, record: _Record) -> str:
         if record.attempts > _MOST_ATTEMPTS:
             raise InputError(f"{record.name}: the server died {_MOST_ATTEMPTS} times on this file.")
-        (outcome,) = library.ingest(record.path)
+        (outcome,) = library.ingest(record.path, extract=record.extract)
         if not outcome.video:
             raise InputError((outcome.error or "").replace(str(record.path), record.name))
         self.report("Storing", 1, 1)

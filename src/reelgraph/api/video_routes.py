@@ -22,6 +22,7 @@ _EXPORTS = {
     "srt": "application/x-subrip",
     "graphml": "application/graphml+xml",
     "json": "application/json",
+    "mot": "text/plain",
 }
 
 
@@ -88,6 +89,12 @@ def events(served: Served, video: VideoId, version: Version = None) -> list[resu
     return served.library.events(video, version=version)
 
 
+@router.get("/videos/{id}/tracks")
+def tracks(served: Served, video: VideoId, version: Version = None) -> list[results.Track]:
+    """Where each person, animal and vehicle is while it is followed."""
+    return served.library.tracks(video, version=version)
+
+
 @router.get(
     "/videos/{id}/export",
     response_class=Response,
@@ -103,13 +110,14 @@ def events(served: Served, video: VideoId, version: Version = None) -> list[resu
 def export(
     served: Served,
     video: VideoId,
-    format: Literal["vtt", "srt", "graphml", "json"],
+    format: Literal["vtt", "srt", "graphml", "json", "mot"],
     chapters: bool = False,
+    kind: Annotated[str | None, Query(description="For mot: by default person, or all.")] = None,
     version: Version = None,
 ) -> Response:
-    """The events or chapters as subtitles, or the graph for other tools."""
-    text = served.library.export(video, format, chapters=chapters, version=version)
-    name = f"{video}{'-chapters' * chapters}.{format}"
+    """The events or chapters as subtitles, or the graph or the tracks for other tools."""
+    text = served.library.export(video, format, chapters=chapters, kind=kind, version=version)
+    name = f"{video}{'-chapters' * chapters}.{'txt' if format == 'mot' else format}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(text, media_type=_EXPORTS[format], headers=headers)
 
