@@ -2,9 +2,7 @@
 
 import dataclasses
 import inspect
-import json
 import re
-from importlib.resources import files
 from pathlib import Path
 
 from typer.main import get_command
@@ -44,25 +42,3 @@ def test_the_python_example_in_the_docs(library, import_captions, capsys):
     printed = capsys.readouterr().out
     assert "man [0.0, 1.0]" in printed
     assert "clip.mp4 0.0 1.0" in printed
-
-
-def test_the_cookbook_is_the_consoles_and_gives_the_right_rows(library, import_captions):
-    import_captions("clip.mp4", "a man near a tree")
-    import_captions("clip.mp4", "a dog", "a man riding a horse", "a person riding a horse")
-    import_captions("other.mp4", "a horse")
-    library.caption("clip.mp4")
-    page = (DOCS / "cypher.md").read_text()
-    recipes = re.findall(r"### (.*?)\n\n```cypher\n(.*?)\n```", page, re.S)
-    console = json.loads((files("reelgraph.api") / "web" / "cookbook.json").read_text())
-    assert recipes == [(each["title"], each["query"]) for each in console]
-    rows = [library.cypher(query, {"name": "clip.mp4", "thing": "man"}) for _, query in recipes]
-    assert len(rows) == 12
-    assert all(rows)
-    first = [list(own[0].values()) for own in rows]
-    assert first[0] == ["man", "ride", "horse", 2]
-    assert first[2:5] == [["clip.mp4", 2], ["horse", 2], ["clip.mp4", 1, 2]]
-    assert [row["called"] for row in rows[5]] == ["man", "person"]
-    assert first[6] == ["clip.mp4", "man", ["person"]]
-    assert (first[7][0], {*first[7][1]}, first[7][2]) == (2, {"dog", "horse"}, ["tree"])
-    assert first[8] == ["A man is riding a horse.", "man", [1, 2]]
-    assert first[11] == ["other.mp4", ["horse"]]

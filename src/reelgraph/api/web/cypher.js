@@ -11,7 +11,11 @@ export async function cypherView({ query }) {
     request("/web/cookbook.json").then((response) => response.json()),
     get("/covers", { limit: 1 }),
   ]);
-  const example = JSON.stringify({ name: covers[0]?.name ?? "clip.mp4", thing: "man" });
+  const example = JSON.stringify({
+    name: covers[0]?.name ?? "clip.mp4",
+    thing: "man",
+    part: [0, 0, 1, 1],
+  });
   const code = h(
     "textarea",
     { rows: 7, spellcheck: "false", "aria-label": "Query" },
