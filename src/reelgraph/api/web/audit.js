@@ -1,11 +1,14 @@
 // Which frames made an entity, how they were merged, and what changed between versions.
 
+import { boxedFrame, crop } from "./boxes.js";
 import { clock, count, h, note, panel, table } from "./dom.js";
-import { address, get, thumbnail } from "./server.js";
+import { entityLabels, withKind } from "./labels.js";
+import { address, get } from "./server.js";
 import { videoHeading } from "./video-heading.js";
 
 const PAGE = 50;
 const OPEN_LEVELS = 4;
+const OPEN_CHIPS = 8;
 
 export async function auditView({ id, query }) {
   const path = `/videos/${id}`;
@@ -20,6 +23,7 @@ export async function auditView({ id, query }) {
     versions.length > 1 && get(`${path}/diff`, { new: version }),
   ]);
   const chosen = audits.find((each) => each.entity === query.entity) ?? audits[0];
+  const labels = entityLabels(shown.entities);
   const links = audits.map((each) =>
     h(
       "a",
@@ -27,7 +31,7 @@ export async function auditView({ id, query }) {
         href: address(`${path}/audit`, { version: query.version, entity: each.entity }),
         "aria-current": each === chosen && "true",
       },
-      each.name,
+      withKind(labels.get(each.entity), each),
       h("span", { class: "note" }, count(each.frames.length, "frame")),
     ),
   );
@@ -43,41 +47,39 @@ export async function auditView({ id, query }) {
         "div",
         {},
         chosen
-          ? entityPanels(shown, chosen, graph, query)
-          : note("The frames' captions name nothing."),
+          ? entityPanels(shown, chosen, labels.get(chosen.entity), graph, query)
+          : note("Nothing was found in its frames."),
         changed,
       ),
     ),
   ];
 }
 
-function entityPanels(shown, audit, graph, query) {
+function entityPanels(shown, audit, label, graph, query) {
   const graphs = new Map(graph.frames.map((frame) => [frame.id, frame]));
+  const cropped = audit.frames.some((frame) => frame.box);
   const card = (frame) => {
     const own = graphs.get(frame.mention_id.replace(/-m\d+$/, ""));
-    const facts = own.relations.map((r) => [r.subject, r.predicate, r.object]);
-    const alone = own.mentions.filter((name) => !facts.flat().includes(name)).map((name) => [name]);
-    const chip = (words) =>
-      h("li", { class: words.includes(frame.mention) ? "chip lit" : "chip" }, words.join(" → "));
     const merge =
       frame.similarity == null
         ? "the first sighting"
         : `merged at similarity ${frame.similarity.toFixed(2)}`;
     const href = address(`/videos/${shown.video}`, { version: query.version, t: frame.time });
+    const sources = frame.sources.map((source) => `the ${source}`).join(" and ");
     return h(
       "li",
-      { class: "hit" },
-      thumbnail(shown.video, frame.time, Boolean(frame.thumbnail)),
+      { class: cropped ? "hit cropped" : "hit" },
+      boxedFrame(shown.video, frame, frame.box ? [{ box: frame.box, lit: true }] : []),
+      cropped &&
+        (frame.box
+          ? crop(shown.video, frame, frame.box)
+          : h("div", { class: "crop blank" }, "no box")),
       h(
         "div",
         {},
         h("p", {}, h("a", { href }, clock(frame.time)), ` ${frame.caption}`),
-        note(`As “${frame.mention}”, ${merge}`),
-        h(
-          "ul",
-          { class: "chips", "aria-label": "This frame's graph" },
-          [...facts, ...alone].map(chip),
-        ),
+        note(`As “${frame.mention}”${sources && `, from ${sources}`}, ${merge}`),
+        frameGraph(own, frame.mention),
       ),
     );
   };
@@ -90,10 +92,37 @@ function entityPanels(shown, audit, graph, query) {
   extend();
   const sure =
     audit.confidence != null && `the pixels bear it out at ${Math.round(audit.confidence * 100)}%`;
-  const facts = [`From ${count(audit.frames.length, "frame")}`, sure, audit.attributes.join(", ")];
+  const facts = [
+    `From ${count(audit.frames.length, "frame")}`,
+    audit.kind && `kind: ${audit.kind}`,
+    sure,
+    audit.attributes.join(", "),
+  ];
   return [
-    panel(`Why “${audit.name}”`, note(facts.filter(Boolean).join(" · ")), list, more),
+    panel(`Why “${label}”`, note(facts.filter(Boolean).join(" · ")), list, more),
     panel("Merge tree", h("ul", { class: "tree" }, branch(mergeTree(audit.frames), 0))),
+  ];
+}
+
+/** A frame's facts, first those about one name. A crowd repeats them, so like ones are counted. */
+function frameGraph({ mentions, relations }, name) {
+  const facts = relations.map((r) => [r.subject, r.predicate, r.object]);
+  const related = new Set(facts.flat());
+  const alone = mentions.filter((each) => !related.has(each)).map((each) => [each]);
+  const all = [...facts, ...alone].sort((a, b) => b.includes(name) - a.includes(name));
+  const chips = [...Map.groupBy(all, (words) => words.join(" → "))].map(([text, same]) =>
+    h(
+      "li",
+      { class: same[0].includes(name) ? "chip lit" : "chip" },
+      same.length > 1 ? `${text} × ${same.length}` : text,
+    ),
+  );
+  const list = (own) => h("ul", { class: "chips", "aria-label": "This frame's graph" }, own);
+  const rest = chips.slice(OPEN_CHIPS);
+  return [
+    list(chips.slice(0, OPEN_CHIPS)),
+    rest.length > 0 &&
+      h("details", {}, h("summary", { class: "note" }, `${rest.length} more`), list(rest)),
   ];
 }
 

@@ -1,10 +1,11 @@
 // A drawing of nodes and labelled arrows, which pans and zooms.
 
-import { count, h, note } from "./dom.js";
+import { count, fill, h, note } from "./dom.js";
 import { arrange, edgeOf } from "./layout.js";
 
-const MOST_NODES = 40;
-const MOST_EDGES = 80;
+/** The first drawing can be read without zooming. The fuller one is drawn on request. */
+const FIRST = { nodes: 20, edges: 30 };
+const FULLER = { nodes: 40, edges: 80 };
 const LABEL_SIZE = 13;
 const FONT = "system-ui, sans-serif";
 const ruler = document.createElement("canvas").getContext("2d");
@@ -15,16 +16,27 @@ const ruler = document.createElement("canvas").getContext("2d");
  */
 export function drawGraph(allNodes, allEdges, handlers) {
   if (!allNodes.length) return note("There is nothing to draw.");
-  const heaviest = Math.max(2, ...allNodes.slice(0, MOST_NODES).map((node) => node.weight));
+  const element = h("div");
+  function onclick() {
+    fill(element, drawing(allNodes, allEdges, handlers, FULLER)).classList.add("fuller");
+    element.querySelector("svg").focus(); // the button has gone
+  }
+  const cut = allNodes.length > FIRST.nodes || allEdges.length > FIRST.edges;
+  const more = cut && h("button", { class: "quiet", onclick }, "Draw more");
+  return fill(element, drawing(allNodes, allEdges, handlers, FIRST, more));
+}
+
+function drawing(allNodes, allEdges, handlers, most, more) {
+  const heaviest = Math.max(2, ...allNodes.slice(0, most.nodes).map((node) => node.weight));
   const nodes = new Map(
-    allNodes.slice(0, MOST_NODES).map((node) => {
+    allNodes.slice(0, most.nodes).map((node) => {
       const size = 14 + 12 * Math.sqrt((node.weight - 1) / (heaviest - 1));
       return [node.id, boxed(node, size, 600, size * 0.65)];
     }),
   );
   const edges = allEdges
     .filter((edge) => nodes.has(edge.from) && nodes.has(edge.to))
-    .slice(0, MOST_EDGES)
+    .slice(0, most.edges)
     .map((edge) => boxed(edge, LABEL_SIZE, 400, 2));
   const boxes = [...nodes.values(), ...edges];
   const links = edges.map((edge) => [nodes.get(edge.from), edge, nodes.get(edge.to)]);
@@ -69,9 +81,9 @@ export function drawGraph(allNodes, allEdges, handlers) {
       }),
     ),
   );
-  const cut = allNodes.length > MOST_NODES || allEdges.length > MOST_EDGES;
+  const cut = allNodes.length > nodes.size || allEdges.length > most.edges;
   return [
-    h("div", { class: "graph" }, picture, movable(picture, boxes)),
+    h("div", { class: "graph" }, picture, movable(picture, boxes, more)),
     cut &&
       note(
         `Drawn: ${nodes.size} of ${count(allNodes.length, "node")}, and ${edges.length} of ${count(allEdges.length, "relation")}.`,
@@ -114,8 +126,8 @@ function line(from, label, to) {
   });
 }
 
-/** Lets the picture be dragged and zoomed, and returns the buttons for that. */
-function movable(picture, boxes) {
+/** Lets the picture be dragged and zoomed, and returns the buttons for that, after any other. */
+function movable(picture, boxes, other) {
   const extent = (axis, side, least) => {
     const ends = boxes.flatMap((box) => [box[axis] - box[side] / 2, box[axis] + box[side] / 2]);
     const [low, high] = [Math.min(...ends), Math.max(...ends)];
@@ -168,6 +180,7 @@ function movable(picture, boxes) {
   return h(
     "div",
     { class: "zoom" },
+    other,
     button("+", "Zoom in", () => move(0, 0, 1.25)),
     button("−", "Zoom out", () => move(0, 0, 0.8)),
     button("Fit", "Fit", fit),

@@ -1,26 +1,34 @@
-// The player, its filmstrip and its timeline, which all keep to one time.
+// The player, its filmstrip and its boxes, which all keep to one time.
 
 import { clock, fill, h, note } from "./dom.js";
-import { api, thumbnail } from "./server.js";
+import { spans } from "./locations.js";
+import { createOverlay, nextOf } from "./overlay.js";
+import { api, remember, thumbnail } from "./server.js";
+import { shareOf } from "./timeline.js";
 
 const STRIP_FRAMES = 400;
 
-export function createPlayer(shown, events, start, end) {
+export function createPlayer({ shown, locations, labels }, query) {
+  const [start, end] = [Number(query.t) || 0, Number(query.end) || 0];
+  const overlay = createOverlay(shown, locations, labels);
+  const wanted = { chosen: null, all: query.boxes === "all" };
   const screen = h("div", { class: "screen" });
   const cursor = h("div", { class: "cursor" });
   const said = h("p", { class: "note said" });
-  const share = (time) => `${(100 * time) / (shown.duration || 1)}%`;
   const strip = h("div", { class: "strip", role: "group", "aria-label": "Sampled frames" });
   const cells = new Map();
   let video = null;
   let current = null;
+  let position = start;
+  let follower = () => {};
+  let animation = 0;
 
   function cell(frame) {
     const picture = thumbnail(shown.video, frame.time, Boolean(frame.thumbnail));
     const properties = {
       class: "frame",
       title: frame.caption,
-      "aria-label": `${clock(frame.time)}: ${frame.caption}`,
+      "aria-label": [clock(frame.time), frame.caption].filter(Boolean).join(": "),
       onclick: () => seek(frame.time),
     };
     if (!cells.has(frame)) cells.set(frame, h("button", properties, picture, clock(frame.time)));
@@ -40,37 +48,38 @@ export function createPlayer(shown, events, start, end) {
     if (hidden) strip.scrollLeft = offsetLeft - offsetWidth;
   }
 
-  const rows = events.map((event) =>
-    h(
-      "button",
-      { class: "event", onclick: () => seek(event.start) },
-      h("span", {}, event.sentence),
-      h("span", { class: "note" }, `${clock(event.start)}–${clock(event.end)}`),
-      h(
-        "span",
-        { class: "track" },
-        h("span", { style: { left: share(event.start), width: share(event.end - event.start) } }),
-      ),
-    ),
-  );
-  const timeline = h("div", { class: "timeline" }, rows);
+  /** The time of the picture on screen. A frame that stands in shows its own, whatever was asked. */
+  const now = () => (video ? video.currentTime : current.time);
+
+  function draw() {
+    overlay.draw(screen.firstChild, now(), wanted);
+    cancelAnimationFrame(animation);
+    // `timeupdate` comes four times a second, which is too seldom for a box to keep up.
+    if (video && !video.paused && video.isConnected && (wanted.all || wanted.chosen))
+      animation = requestAnimationFrame(draw);
+  }
+
+  function show(picture) {
+    for (const change of ["load", "loadeddata", "resize", "play", "pause", "seeking", "seeked"])
+      picture.addEventListener(change, draw);
+    fill(screen, picture, overlay.elements);
+  }
 
   function follow(time) {
-    cursor.style.left = share(time);
-    events.forEach((event, at) => {
-      const now = event.start <= time && (time < event.end || event.end >= shown.duration);
-      if (now && !rows[at].ariaCurrent)
-        timeline.scrollTop = rows[at].offsetTop - rows[at].offsetHeight;
-      rows[at].ariaCurrent = now ? "true" : null;
-    });
+    position = time;
+    cursor.style.left = shareOf(time, shown.duration);
+    follower(time);
     const frame = shown.frames.findLast((each) => each.start <= time) ?? shown.frames[0];
     if (frame === current) return;
     if (current) cell(current).ariaCurrent = null;
     current = frame;
     cell(frame).ariaCurrent = "true";
     reveal(frame);
-    fill(said, `The frame at ${clock(frame.time)} was captioned “${frame.caption}”`);
-    if (!video) fill(screen, thumbnail(shown.video, frame.time, Boolean(frame.thumbnail)));
+    const caption = frame.caption ? `was captioned “${frame.caption}”` : "has no caption.";
+    fill(said, `The frame at ${clock(frame.time)} ${caption}`);
+    if (video) return;
+    show(thumbnail(shown.video, frame.time, Boolean(frame.thumbnail)));
+    draw();
   }
 
   function seek(time) {
@@ -101,16 +110,53 @@ export function createPlayer(shown, events, start, end) {
       onloadedmetadata: () => video.videoWidth || standIn(), // it can play the sound alone
       ontimeupdate: () => video && follow(video.currentTime),
     });
-    fill(screen, video);
+    show(video);
     follow(start);
   } else standIn();
 
+  const onchange = ({ target }) => {
+    wanted.all = target.checked;
+    remember({ boxes: wanted.all ? "all" : null });
+    draw();
+  };
+  const everything = h(
+    "label",
+    { class: "note" },
+    h("input", { type: "checkbox", checked: wanted.all, onchange }),
+    " Show all boxes",
+  );
+
   return {
-    element: [screen, warning, h("div", { class: "track whole" }, cursor), strip, said],
-    timeline: events.length ? timeline : note("No events were found."),
-    /** Go to the first of these times that is still to come, so that asking again moves on. */
-    visit: (times) => seek(times.find((time) => time > current.time) ?? times[0]),
-    light(times) {
+    element: [
+      screen,
+      warning,
+      h("div", { class: "bar whole" }, cursor),
+      strip,
+      h("div", { class: "under" }, said, locations.any && everything),
+    ],
+    seek,
+    /** Tell one listener the time, now and whenever it changes. */
+    lead: (listener) => (follower = listener)(position),
+    /** Go to an entity's next frame: to one with its box, unless that is on screen already. */
+    visit(entity, times) {
+      const boxed = locations.times([entity]);
+      const time = nextOf(boxed.length && !locations.at(now()).has(entity) ? boxed : times, now());
+      // Playing on would pass at once the only picture that the box is known in.
+      if (boxed.includes(time) && !locations.followed(time).has(entity)) video?.pause();
+      seek(time);
+    },
+    play(span) {
+      screen.scrollIntoView({ block: "nearest" });
+      if (!video)
+        return seek(shown.frames.find(({ time }) => spans(span, time))?.time ?? span.start);
+      seek(span.start);
+      if (span.end === span.start) video.pause();
+      else video.play().catch(() => {}); // a pause may cut it short
+    },
+    /** Draw the boxes of `{entities, span}`, or of nothing, and mark the frames at these times. */
+    light(chosen, times) {
+      wanted.chosen = chosen;
+      draw();
       const lit = shown.frames.filter((frame) => times.includes(frame.time));
       if (lit.length && !lit.includes(current)) reveal(lit[0]);
       for (const [frame, each] of cells) each.classList.toggle("lit", lit.includes(frame));

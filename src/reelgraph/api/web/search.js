@@ -93,7 +93,7 @@ function hit({ video, name, start, end, score, evidence }) {
           ` ${clock(start)}–${clock(end)} `,
           h("span", { class: "score" }, `score ${score.toFixed(2)}`),
         ),
-        h("p", {}, `“${frame.caption}”`),
+        frame.caption && h("p", {}, `“${frame.caption}”`),
         h(
           "ul",
           { class: "chips" },

@@ -13,6 +13,12 @@ const WORDS = {
   failed: "Failed",
   cancelled: "Cancelled",
 };
+const EXTRACTS = {
+  "": "What the server is set to",
+  "captions,objects": "Captions and objects",
+  captions: "Captions only",
+  objects: "Objects only",
+};
 const ENDED = new Set(["done", "failed", "cancelled"]);
 
 // These outlive the view, so an upload goes on while its owner looks at something else.
@@ -21,10 +27,16 @@ let sending = Promise.resolve();
 
 export function uploader(onDone, signal) {
   const list = h("ul", { class: "tasks", "aria-live": "polite" });
+  const choice = h(
+    "select",
+    {},
+    Object.entries(EXTRACTS).map(([value, text]) => h("option", { value }, text)),
+  );
   const add = (files) => {
+    const extract = choice.value; // it may change while these files wait
     for (const file of files) {
       const task = newTask({ name: file.name, status: "waiting", progress: 0 });
-      sending = sending.then(() => task.status === "waiting" && send(task, file));
+      sending = sending.then(() => task.status === "waiting" && send(task, file, extract));
     }
     draw(list);
   };
@@ -47,7 +59,7 @@ export function uploader(onDone, signal) {
     addEventListener(kind, listener, { signal });
   }
   follow(list, onDone, signal);
-  return [zone, list];
+  return [zone, h("div", { class: "row extract note" }, h("label", {}, "Extract", choice)), list];
 }
 
 async function follow(list, onDone, signal) {
@@ -65,7 +77,7 @@ async function follow(list, onDone, signal) {
   }
 }
 
-function send(task, file) {
+function send(task, file, extract) {
   const form = new FormData();
   form.append("file", file);
   const upload = (task.upload = new XMLHttpRequest()); // fetch reports no progress of an upload
@@ -79,7 +91,7 @@ function send(task, file) {
       "The upload was cut off. The file may be too large, or the server has stopped.";
     Object.assign(task, upload.status === 202 ? upload.response : { status: "failed", error });
   };
-  upload.open("POST", api("/videos"));
+  upload.open("POST", api("/videos", { extract }));
   upload.send(form);
   return new Promise((ended) => (upload.onloadend = ended));
 }

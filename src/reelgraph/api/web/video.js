@@ -1,20 +1,16 @@
-// A video beside its captions and its graph. Each cited word lights up its entity and its frames.
+// A video beside its captions and its graph. Each cited word lights up its entity, frames and box.
 
 import { clock, count, fill, h, load, note, panel } from "./dom.js";
 import { drawGraph } from "./graph.js";
+import { entityLabels, withKind } from "./labels.js";
+import { createLocations, spans } from "./locations.js";
 import { createPlayer } from "./player.js";
-import { address, api, get, remember } from "./server.js";
+import { address, get, remember } from "./server.js";
+import { spansPanel } from "./spans.js";
 import { videoHeading } from "./video-heading.js";
 
 const MOST_K = 12;
 const TIMES_LISTED = 6;
-const EXPORTS = {
-  WebVTT: { format: "vtt" },
-  SRT: { format: "srt" },
-  chapters: { format: "vtt", chapters: true },
-  GraphML: { format: "graphml" },
-  JSON: { format: "json" },
-};
 const HINT = "Point at an underlined word to see where it came from. Click it to go there.";
 
 export async function videoView({ id, query }) {
@@ -24,25 +20,58 @@ export async function videoView({ id, query }) {
     get(`${path}/versions`),
   ]);
   const { version } = shown;
-  const [audits, events] = await Promise.all([
+  const [audits, events, tracks] = await Promise.all([
     get(`${path}/audit`, { version }),
     get(`${path}/events`, { version }),
+    get(`${path}/tracks`, { version }),
   ]);
-  const player = createPlayer(shown, events, Number(query.t) || 0, Number(query.end) || 0);
+  const labels = entityLabels(shown.entities);
+  const player = createPlayer({ shown, labels, locations: createLocations(audits, tracks) }, query);
   const timesOf = (entity) =>
     audits.find((each) => each.entity === entity)?.frames.map((frame) => frame.time) ?? [];
-  const source = h("p", { class: "note source" }, HINT);
+  const source = h(
+    "p",
+    { class: "note source" },
+    audits.length ? HINT : "Nothing was found in its frames.",
+  );
 
-  function light(entity) {
+  function light(chosen) {
+    const entities = chosen?.entities ?? [];
     for (const element of document.querySelectorAll("[data-entity], [data-ends]")) {
+      const own = (element.dataset.entity ?? element.dataset.ends).split(" ");
       element.classList.toggle(
         "lit",
-        (element.dataset.entity ?? element.dataset.ends).split(" ").includes(entity),
+        own.some((entity) => entities.includes(entity)),
       );
     }
-    player.light(timesOf(entity));
+    const times = entities.slice(0, 1).flatMap(timesOf);
+    player.light(chosen, chosen?.span ? times.filter((time) => spans(chosen.span, time)) : times);
+  }
+
+  // What was clicked keeps the focus, so its box stays when the pointer moves on.
+  let [pointed, focused] = [null, null];
+  function pointing(chosen) {
+    const enter = () => {
+      light(chosen);
+      explain(chosen.entities[0]);
+      return chosen;
+    };
+    return {
+      onpointerenter: () => (pointed = enter()),
+      onfocusin: () => (focused = enter()),
+      onpointerleave() {
+        pointed = null;
+        light(focused);
+      },
+      onfocusout() {
+        focused = null;
+        light(pointed);
+      },
+    };
+  }
+
+  function explain(entity) {
     const audit = audits.find((each) => each.entity === entity);
-    if (!audit) return;
     const times =
       timesOf(entity).slice(0, TIMES_LISTED).map(clock).join(", ") +
       (audit.frames.length > TIMES_LISTED ? " and later" : "");
@@ -53,18 +82,15 @@ export async function videoView({ id, query }) {
     const href = address(`${path}/audit`, { version: query.version, entity });
     fill(
       source,
-      h("strong", {}, audit.name),
+      h("strong", {}, withKind(labels.get(entity), audit)),
       ` comes from ${count(audit.frames.length, "frame")}: ${times}.${sure} `,
       h("a", { href }, "Audit it"),
     );
   }
 
   const handlers = ({ id: entity }) => ({
-    onpointerenter: () => light(entity),
-    onfocusin: () => light(entity),
-    onpointerleave: () => light(null),
-    onfocusout: () => light(null),
-    onclick: () => player.visit(timesOf(entity)),
+    ...pointing({ entities: [entity] }),
+    onclick: () => player.visit(entity, timesOf(entity)),
   });
 
   async function written(parameters, kind) {
@@ -93,7 +119,7 @@ export async function videoView({ id, query }) {
       const begins = chapters[at]?.start;
       const time =
         chapters.length > 1 &&
-        h("button", { class: "chapter", onclick: () => player.visit([begins]) }, clock(begins));
+        h("button", { class: "chapter", onclick: () => player.seek(begins) }, clock(begins));
       return h("p", { class: kind }, time, own.flatMap(cited), upTo(end));
     });
     return h("div", { class: `${kind}s` }, parts);
@@ -104,25 +130,22 @@ export async function videoView({ id, query }) {
     return drawGraph(
       entities.map((e) => ({
         id: e.id,
-        label: e.name,
+        label: labels.get(e.id),
         weight: e.merge_count + 1,
-        hint: `${e.name}, in ${count(e.merge_count + 1, "frame")}`,
+        hint: `${withKind(labels.get(e.id), e)}, in ${count(e.merge_count + 1, "frame")}`,
       })),
       relations.map((r) => ({ from: r.subject, label: r.predicate, to: r.object })),
       handlers,
     );
   }
 
-  const downloads = Object.entries(EXPORTS).flatMap(([label, options], at) => [
-    at ? " · " : " ",
-    h("a", { href: api(`${path}/export`, { version, ...options }), download: "" }, label),
-  ]);
   const [sentence, paragraph, graph, level] = [h("div"), h("div"), h("div"), h("output")];
   const all = Math.min(MOST_K, shown.entities.length) + 1;
   const slider = h("input", {
     type: "range",
     min: 1,
     max: all,
+    disabled: all === 1,
     value: query.k ?? all,
     "aria-label": "Top k entities",
   });
@@ -151,7 +174,7 @@ export async function videoView({ id, query }) {
         "div",
         {},
         h("div", { class: "panel" }, player.element),
-        panel("Events", player.timeline, h("p", { class: "note" }, "Download", downloads)),
+        spansPanel({ shown, events, tracks, labels }, player, pointing),
       ),
       h(
         "div",
