@@ -25,13 +25,18 @@ _STAGES = {
     "Captioner: vision": ["models.openvino.captioner:TunedCaptioner.see"],
     "Captioner: text": ["models.openvino.captioner:TunedCaptioner.answer"],
     "Captioner": ["models.torch.captioner:VisionCaptioner.caption"],
-    "Image encoder: frames": ["ingest.pictures:picture_vectors"],
+    "Image encoder: frames": ["operations.ingest.building:picture_vectors"],
+    "Image encoder: crops": ["ingest.objects.frame_graphs:crop_vectors"],
+    "Detecting and tracking": ["ingest.objects.detection:find_objects"],
     "Image encoder: names and sentences": ["models.caching:CachedImageEncoder.encode_texts"],
     "Parsing": [
         "operations.ingest.pipeline:parse_ahead",
-        "operations.ingest.pipeline:parse_captions",
+        "operations.ingest.building:parse_captions",
     ],
-    "Merging and events": ["operations.ingest.analysis:analyse"],
+    "Merging and events": [
+        "operations.ingest.building:analyse",
+        "operations.ingest.building:Builder._fused",
+    ],
     "Storing": ["library:Library.caption"],  # all that is left is the database's work
     "Decoding": ["operations.ingest.analysis:with_sentences", "operations.caption:write_sentence"],
 }

@@ -35,7 +35,7 @@ def main() -> None:
     captioner = Models(settings).captioner
     for count, name in enumerate(left, len(done) + 1):
         video = VideoFile(clip_file(arguments.clips, name))
-        times = [frame.time for frame in sample(video, settings)]
+        times = [frame.time for frame in sample(video, settings).frames]
         pictures = [picture for _, picture in video.pictures(times, CAPTIONER_SIDE)]
         if name in names[:QUICK_SET] and is_tuned("captioner", settings):
             seen = [captioner.see(picture) for picture in pictures]

@@ -34,7 +34,9 @@ def main() -> None:
     captions = [text for row in read_lines(arguments.file)[:50] for text in row["frame_captions"]]
 
     shutil.rmtree(work / "growth", ignore_errors=True)
-    with workbench(work, "growth", pictures=False, image_encoder="none") as bench:
+    with workbench(
+        work, "growth", pictures=False, image_encoder="none", extract="captions"
+    ) as bench:
         told = cycle(captions)
         bench.caption_with(lambda pictures: [next(told) for _ in pictures])
         bench.add_clips([arguments.video])

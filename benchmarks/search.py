@@ -31,9 +31,10 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("clips", type=Path)
     options.add_argument("work", type=Path)
+    options.add_argument("--videos", type=int, help="only this many, from the top")
     options.add_argument("--fit", action="store_true")
     arguments = options.parse_args()
-    videos = captioned_clips(arguments.clips, arguments.work, None)
+    videos = captioned_clips(arguments.clips, arguments.work, arguments.videos)
     own = json.loads(Path(__file__).with_name("queries.json").read_bytes())
 
     with workbench(arguments.work, arguments.clips.stem, pictures=True) as bench:

@@ -116,7 +116,9 @@ def race_frames(sides: dict[str, Side], files: Sequence[Path], settings: Setting
     pictures = cycle(
         picture
         for video in videos
-        for _, picture in video.pictures([f.time for f in sample(video, settings)], CAPTIONER_SIDE)
+        for _, picture in video.pictures(
+            [f.time for f in sample(video, settings).frames], CAPTIONER_SIDE
+        )
     )
     size, on_cpu = batch_size(settings), device(settings) == "cpu"
     if not on_cpu:  # until its decoding is compiled

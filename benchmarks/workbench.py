@@ -5,6 +5,7 @@ import json
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -54,10 +55,20 @@ class Workbench(Library):
         encoder._cache = self._memory(f"{self.settings.image_encoder}-texts")
         vectors = self._by_pixels(self.settings.image_encoder, encoder.encode_pictures)
         encoder.encode_pictures = lambda pictures: np.array(vectors(pictures))
+        crops = self._by_pixels(f"{self.settings.image_encoder}-crops", encoder.encode_crops)
+        encoder.encode_crops = lambda pictures: np.array(crops(pictures))
         asked = hashlib.sha256(json.dumps(recipe.for_picture(self.settings)).encode()).hexdigest()
         unloaded = Models(self.settings)
         caption = self._by_pixels(asked[:8], lambda pictures: unloaded.captioner.caption(pictures))
         self.caption_with(caption)
+        if "objects" in self.settings.extract:
+            self._remember_detections()
+
+    def _remember_detections(self) -> None:
+        detector: Any = self.models.detector
+        detect, name = detector.detect, self.settings.detector
+        by_side = cache(lambda side: self._by_pixels(f"{name}-{side}", partial(detect, side=side)))
+        detector.detect = lambda pictures, side: by_side(side)(pictures)
 
     def caption_with(self, caption: Callable[[Sequence[Image]], list[str]]) -> None:
         self.models._loaded["captioner"] = SimpleNamespace(caption=caption)
@@ -81,10 +92,10 @@ class Workbench(Library):
         return self._kept[file]
 
     def save(self) -> None:
-        for file, cache in self._kept.items():
+        for file, kept in self._kept.items():
             file.parent.mkdir(parents=True, exist_ok=True)
             earlier = pickle.loads(file.read_bytes()) if file.exists() else {}  # another run's
-            file.with_suffix(".part").write_bytes(pickle.dumps(earlier | dict(cache.entries)))
+            file.with_suffix(".part").write_bytes(pickle.dumps(earlier | dict(kept.entries)))
             file.with_suffix(".part").replace(file)
 
     def add(self, rows: Sequence[dict[str, Any]], ahead: bool = True) -> list[str]:
@@ -104,6 +115,12 @@ class Workbench(Library):
             journal = Journal(self.settings.unfinished, content_id(Path(path)), captioner)
             journal.add({row["time"]: row["caption"] for row in own})
         return self._stored([outcome for path in paths for outcome in self.ingest(path)])
+
+    def add_anew(self, paths: Sequence[Path]) -> list[str]:
+        """Ingest files into an emptied library, so that nothing is an earlier run's work."""
+        for video in self.list():
+            self.delete(video.video)
+        return self._stored(self.ingest(paths))
 
     def add_videos(self, videos: Sequence[dict[str, Any]]) -> list[str]:
         """Each has its `frames` as rows, and is ingested if it has a `file`, or else imported."""
