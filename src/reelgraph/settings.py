@@ -80,6 +80,8 @@ class Settings(BaseModel):
     home: _Folder = Field(default_factory=lambda: user_data_path("reelgraph", appauthor=False))
     cache: _Folder = Field(default_factory=lambda: user_cache_path("reelgraph", appauthor=False))
 
+    skip_folders: Annotated[tuple[_Name, ...], _separated_by(",")] = ()
+
     frames: Annotated[int, Field(ge=1, le=MAX_FRAMES)] | None = None
     every: Annotated[float, Field(ge=0.01)] | None = None
     per_minute: Annotated[float, Field(gt=0, le=6000)] | None = None
@@ -118,6 +120,7 @@ class Settings(BaseModel):
     neo4j_username: str = "neo4j"
     neo4j_password: SecretStr | None = None
     neo4j_database: str | None = None
+    share_database: bool = False
 
     @property
     def uploads(self) -> Path:
