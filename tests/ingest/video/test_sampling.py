@@ -39,6 +39,20 @@ def test_the_cuts_of_real_footage_are_found_and_its_motion_is_none():
     assert {frame.shot for frame in frames(footage("carphone_pristine.mp4"))} == {0}
 
 
+@pytest.mark.parametrize("lamp", [0.3, np.linspace(0.2, 0.6, 160)[:, None]], ids=["even", "a side"])
+def test_a_light_switched_off_and_on_is_no_cut(lamp, tmp_path):
+    video = VideoFile(footage("bikes.mp4"))
+    one, other = (np.asarray(p.resize((160, 96))) for _, p in video.pictures([0.5, 4], 160))
+
+    def draw(time):
+        picture = one if time < 9 else other
+        return (picture * lamp).astype(np.uint8) if 3 <= time < 6 or time >= 9 else picture
+
+    found = frames(write_clip(tmp_path / "a.mp4", np.arange(120) / 10, draw=draw))
+    assert [frame.shot for frame in found] == [int(frame.time >= 9) for frame in found]
+    assert found[-1].shot == 1  # a cut to a darker picture is still a cut
+
+
 def test_a_still_camera_costs_one_frame_and_a_brief_visitor_two_more(tmp_path):
     still = write_clip(tmp_path / "still.mkv", range(600), draw=lambda _: place(0))
     ((start, _, end),) = spans(still)

@@ -31,6 +31,8 @@ _LEAST_JUMP, _SUDDEN = 16, 1.7
 """A cut moves the mean cell this far, and this many times as far as the steps around it do."""
 _STEPS_AROUND = 3
 _SHORTEST_SHOT = 0.5
+_SAME_EDGES, _ONE_WAY = 0.8, 0.9
+"""A change of light keeps the edges at this cosine, and this share of it is in one direction."""
 
 
 class Survey:
@@ -106,7 +108,8 @@ class Survey:
             elif not self._blank[at] and steps[at - 1] > _LEAST_JUMP:
                 before = self.times[at] - self.times[borders[-1]]
                 lasts = min(before, self.times[-1] - self.times[at]) >= _SHORTEST_SHOT
-                if lasts and steps[at - 1] > _SUDDEN * _usual(steps, at - 1):
+                sudden = steps[at - 1] > _SUDDEN * _usual(steps, at - 1)
+                if lasts and sudden and not _is_relit(self._grids[at - 1], self._grids[at]):
                     borders.append(at)
         return [*borders, count]
 
@@ -134,6 +137,20 @@ def _jump(before: np.ndarray, after: np.ndarray) -> float:
         -1, _GRID // _BLOCK, _BLOCK, _GRID // _BLOCK, _BLOCK * 3
     )
     return float(blocks.mean(axis=(2, 4)).min(axis=0).mean())
+
+
+def _is_relit(before: np.ndarray, after: np.ndarray) -> bool:
+    """Whether it is the same picture, only brighter or darker, as when a lamp is switched on."""
+    shifts = after.mean(axis=2) - before.mean(axis=2)
+    one, other = _edges(before), _edges(after)
+    alike = one @ other > _SAME_EDGES * np.linalg.norm(one) * np.linalg.norm(other)
+    return bool(alike and abs(shifts.sum()) > _ONE_WAY * np.abs(shifts).sum())
+
+
+def _edges(grid: np.ndarray) -> np.ndarray:
+    """The ratios of neighbouring cells, which light leaves alone. A letterbox's count no more."""
+    levels = np.log(grid.mean(axis=2) + _CHANGED_DISTANCE)
+    return np.tanh(8 * np.concatenate([np.diff(levels, axis=axis).ravel() for axis in (0, 1)]))
 
 
 def _usual(steps: Sequence[float], at: int) -> float:

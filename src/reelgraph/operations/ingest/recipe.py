@@ -29,7 +29,7 @@ class Stage:
 
 
 STAGES = {
-    "sampling": Stage((*SAMPLING, "imported")),
+    "sampling": Stage((*SAMPLING, "imported"), rules=2),
     "objects": Stage(("detector",), "detector", extracts="objects"),
     "captions": Stage(
         ("captioner", "captioner_url", "prompt", "imported"), "captioner", extracts="captions"
