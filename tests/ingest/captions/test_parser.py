@@ -1,6 +1,6 @@
 import pytest
 
-from reelgraph.ingest.captions.parser import parse_captions
+from reelgraph.ingest.captions.parser import parse_captions, parser_outputs
 from reelgraph.models.roles import Models
 from reelgraph.scene.graph import Mention, SceneGraph
 from reelgraph.settings import Settings
@@ -63,3 +63,14 @@ def test_a_long_caption_loses_no_noun(parse):
     assert names >= set("falconer waistcoat kestrel gauntlet wall children wagon oak".split())
     # It reads "balloons watch" as a compound, so that noun is kept only as an attribute.
     assert any("balloon" in text for m in parsed.graph.mentions for text in (m.name, *m.attributes))
+
+
+def test_a_parse_is_the_same_alone_and_beside_a_longer_caption():
+    """Its graph takes more tokens than the caption has letters."""
+    short, long = "2 red, wet, old cats, dogs on tan mats", "A man in a red shirt " * 6
+    alone, beside = (
+        parser_outputs(captions, Models(Settings.load()).parser)[short]
+        for captions in ([short], [short, long])
+    )
+    assert alone == beside
+    assert alone.endswith(")")

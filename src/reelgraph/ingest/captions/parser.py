@@ -17,8 +17,8 @@ log = logging.getLogger(__name__)
 
 PARSED_CHARACTERS = 2000
 _PIECE_CHARACTERS = 200
-_TOKENS_PER_CHARACTER, _SPARE_TOKENS, _MAX_TOKENS = 0.8, 32, 128
-"""A batch waits for its last row, so a parse that goes round in circles is cut short."""
+_MAX_TOKENS = 128
+"""Ends a parse that goes round in circles. One limit for all keeps a parse free of its batch."""
 _BATCH_SIZE = 64
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]+")
 """Letters that are not Latin. T5 can neither read nor write them."""
@@ -65,8 +65,7 @@ def parser_outputs(
     for start in range(0, len(distinct), _BATCH_SIZE):
         progress("Parsing captions", start, len(distinct))
         batch = distinct[start : start + _BATCH_SIZE]
-        limit = min(round(_TOKENS_PER_CHARACTER * len(batch[-1])) + _SPARE_TOKENS, _MAX_TOKENS)
-        answers = model.generate([parser_input(sentence) for sentence in batch], limit)
+        answers = model.generate([parser_input(sentence) for sentence in batch], _MAX_TOKENS)
         outputs |= {sentence: best for sentence, (best,) in zip(batch, answers, strict=True)}
     progress("Parsing captions", len(distinct), len(distinct))
     return outputs
