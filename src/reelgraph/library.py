@@ -108,7 +108,7 @@ class Library:
             frames=frames, every=every, per_minute=per_minute, extract=extract
         )
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
-        found = [*video_files(map(Path, named))]
+        found = [*video_files(map(Path, named), settings.skip_folders)]
         files = [path for path, fault in found if not fault]
         if ray is None:
             jobs = self._ingestion(settings).from_files(files)

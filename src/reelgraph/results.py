@@ -16,6 +16,9 @@ from typing import Any, Literal
 Progress = Callable[[str, int, int], None]
 """Called with a task's label, the units done and their total. A task ends when they are equal."""
 
+STILL_SECONDS = 0.04
+"""The duration of a photograph, which is stored as a video of one picture."""
+
 
 def silent(label: str, done: int, total: int) -> None:
     """The `Progress` of a caller that does not care."""
@@ -66,7 +69,10 @@ class Caption:
 
 @dataclass(frozen=True, kw_only=True)
 class Video:
-    """A stored video and its current version. One imported by name alone has no path or size."""
+    """A stored video and its current version.
+
+    One imported by name alone has no path or size. One whose file was replaced has no path.
+    """
 
     video: str
     name: str
@@ -75,6 +81,8 @@ class Video:
     path: str | None
     width: int | None
     height: int | None
+    still: bool = False
+    """Whether it is a single picture, such as a photograph."""
 
 
 @dataclass(frozen=True, kw_only=True)

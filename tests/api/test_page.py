@@ -5,11 +5,12 @@ import shutil
 from itertools import combinations
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from reelgraph import Library
 from tests.api.browsing import assert_usable, settle
-from tests.clips import write_clip
+from tests.clips import WIDTH, place, write_clip
 from tests.mock_server import chat
 from tests.serving import Served, until
 
@@ -158,3 +159,14 @@ def test_a_token_is_asked_for_once(page, tmp_path):
             expect(page.locator("h1")).to_have_text(heading)
         page.reload()
         expect(page.locator("h1")).to_have_text("Library")
+
+
+def test_a_photograph_is_shown_as_a_still(page, served, tmp_path):
+    Image.fromarray(place(1)).save(tmp_path / "photo.jpg")
+    video = served.job(served.upload(tmp_path / "photo.jpg"))["video"]
+    page.goto(f"{served.url}/videos/{video}")
+    expect(page.locator(".screen > img").first).to_have_js_property("naturalWidth", WIDTH)
+    expect(page.get_by_text("still · 1 frame")).to_be_visible()
+    expect(page.locator("video")).to_have_count(0)
+    expect(page.locator("main")).not_to_contain_text("cannot play")
+    assert_usable(page)

@@ -189,3 +189,9 @@ def test_schemathesis_finds_no_fault(served, clip, tmp_path):
         cwd=tmp_path, capture_output=True, text=True,
     )  # fmt: skip
     assert run.returncode == 0, run.stdout
+
+
+def test_a_folder_given_as_a_job_is_called_a_folder(served):
+    answer = served.client.post("/jobs", json={"path": str(served.folder / "allowed")})
+    assert answer.status_code == 400
+    assert "it is a folder" in answer.json()["detail"]

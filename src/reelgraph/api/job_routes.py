@@ -9,7 +9,7 @@ from fastapi import APIRouter, Body, HTTPException, Query, Request
 from reelgraph.api.dependencies import Served
 from reelgraph.api.jobs import Job
 from reelgraph.api.upload import receive_file
-from reelgraph.errors import NotFoundError
+from reelgraph.errors import InputError, NotFoundError
 from reelgraph.settings import EXTRACTS, Settings
 
 router = APIRouter(tags=["ingest"])
@@ -52,8 +52,14 @@ def ingest_path(
     real = Path(os.path.realpath(path)) if path.isprintable() else None
     if not (real and any(map(real.is_relative_to, served.settings.ingest_folders))):
         raise HTTPException(403, "The path is under none of the server's ingest_folders.")
-    if not os.path.isfile(real):
+    if not os.path.exists(real):
         raise NotFoundError(f"{path}: no such file.")
+    if not os.path.isfile(real):
+        kind = "a folder" if os.path.isdir(real) else "not a regular file"
+        raise InputError(
+            f"{path}: it is {kind}, and a job takes one file. "
+            "Queue each file, or give a folder to `reelgraph ingest`."
+        )
     return served.jobs.add(served.jobs.new_id(), real, chosen)
 
 

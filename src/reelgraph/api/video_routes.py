@@ -17,6 +17,7 @@ from reelgraph.ingest.identity import holds_video
 router = APIRouter(tags=["videos"])
 
 _LARGEST_PAGE = 1000
+_PICTURES = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "avif", "heic", "bmp")}
 _EXPORTS = {
     "vtt": "text/vtt",
     "srt": "application/x-subrip",
@@ -167,7 +168,8 @@ def file(served: Served, video: VideoId) -> FileResponse:
         raise NotFoundError(f"{stored.name} has no file, or the file has moved or changed.")
     # Never a type that a browser would run, whatever the file is called.
     guessed = mimetypes.guess_type(path)[0] or ""
-    media_type = guessed if guessed.startswith("video/") else "application/octet-stream"
+    inert = guessed.startswith("video/") or guessed in _PICTURES
+    media_type = guessed if inert else "application/octet-stream"
     return FileResponse(
         path, media_type=media_type, filename=stored.name, content_disposition_type="inline"
     )

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from reelgraph.cli.output import cell, print_json, print_table, seconds
+from reelgraph.cli.output import cell, length, print_json, print_table, seconds
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
 from reelgraph.results import Audit, Rows
 from reelgraph.settings import MAX_RESULT_CHARACTERS
@@ -22,8 +22,10 @@ def list_videos(context: typer.Context, as_json: AsJson = False) -> None:
     if as_json:
         print_json(videos)
     elif videos:
-        rows = [(v.video, v.version, seconds(v.duration), v.name) for v in videos]
-        print_table(("video", "version", "duration", "name"), rows)
+        rows = [
+            (v.video, v.version, length(v), v.name, "" if v.path else "no file") for v in videos
+        ]
+        print_table(("video", "version", "duration", "name", ""), rows)
     else:
         say("The library is empty. Add a video with `reelgraph caption clip.mp4`.")
 
@@ -40,8 +42,8 @@ def show(
         return
     size = f", {shown.width}x{shown.height}" if shown.width else ""
     print(
-        f"{cell(shown.name)} ({shown.video}), version {shown.version}, {seconds(shown.duration)}"
-        f"{size}{', partial' if shown.partial else ''}\n"
+        f"{cell(shown.name)} ({shown.video}), version {shown.version}, {length(shown)}"
+        f"{size}{', partial' if shown.partial else ''}{'' if shown.path else ', no file'}\n"
     )
     print_table(("time", "caption"), [(seconds(f.time), f.caption) for f in shown.frames])
     print()

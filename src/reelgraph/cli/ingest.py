@@ -73,8 +73,9 @@ def caption(
     """Caption a video from its graph, ingesting a new file first."""
     for_a_file = {detector, captioner, captioner_url, parser, threshold} - {None}
     if for_a_file and not Path(video).is_file():
+        cause = "it is not a regular file" if Path(video).exists() else "no such file"
         raise InputError(
-            f"{video}: no such file, and these options apply to ingesting one. "
+            f"{video}: {cause}, and these options apply to ingesting one. "
             "To merge a stored video again, use `reelgraph consolidate`."
         )
     with library(

@@ -8,6 +8,8 @@ from typing import Any
 
 from rich.cells import cell_len
 
+from reelgraph.results import Video
+
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _WIDEST_PADDING = 60
 
@@ -46,6 +48,10 @@ def clock(time: float) -> str:
     return (
         f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes > 59 else f"{minutes}:{rest:02}"
     )
+
+
+def length(video: Video) -> str:
+    return "still" if video.still else seconds(video.duration)
 
 
 def seconds(time: float) -> str:

@@ -6,7 +6,7 @@ import typer
 
 from reelgraph.cli.output import cell, print_json, seconds
 from reelgraph.cli.terminal import AsJson, library, say
-from reelgraph.results import Moment
+from reelgraph.results import Moment, Video
 
 app = typer.Typer()
 
@@ -36,23 +36,25 @@ def search(
         moments = opened.search(
             text, image=image, video=video, limit=limit, min_score=min_score, clips=clips
         )
+        videos = {} if as_json else {own: opened.find(own) for own in {m.video for m in moments}}
     if as_json:
         print_json(moments)
     else:
-        print("\n\n".join(map(_told, moments)) or "no match")
+        print("\n\n".join(_told(moment, videos[moment.video]) for moment in moments) or "no match")
     if not moments:
         say("Nothing scored high enough. A lower --min-score shows the nearest misses.")
     if clips and not all(moment.clip for moment in moments):
         raise typer.Exit(1)
 
 
-def _told(moment: Moment) -> str:
+def _told(moment: Moment, video: Video) -> str:
     grounds = moment.evidence
     matched = [" ".join([*e.attributes[:3], e.name]) for e in grounds.entities]
     matched += [f"{r.subject} {r.predicate} {r.object}" for r in grounds.relations]
+    span = "still" if video.still else f"{seconds(moment.start)} to {seconds(moment.end)}"
     lines = [
-        f"{moment.score:.2f}  {moment.name} ({moment.video})  "
-        f"{seconds(moment.start)} to {seconds(moment.end)}",
+        f"{moment.score:.2f}  {moment.name} ({moment.video})  {span}"
+        + ("" if video.path else "  no file"),
         *([f"  event: {grounds.event}"] if grounds.event else []),
         *([f"  matches: {'; '.join(matched)}"] if matched else []),
         *(f"  {seconds(frame.time)}  {frame.caption}" for frame in grounds.frames[:3]),

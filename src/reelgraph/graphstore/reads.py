@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 _Frozen = TypeVar("_Frozen", bound="DataclassInstance")
 
 _CURRENT = "head([(video)-[:CURRENT]->(current) | current])"
-_VIDEO = """video.id AS video, video.name AS name, video.duration AS duration,
-  version.number AS version, video.path AS path, video.width AS width, video.height AS height"""
+_VIDEO = f"""video.id AS video, video.name AS name, video.duration AS duration,
+  version.number AS version, video.path AS path, video.width AS width, video.height AS height,
+  video.width IS NOT NULL AND video.duration <= {results.STILL_SECONDS} AS still"""
 _VIDEOS = f"""
 MATCH (video:Video) WHERE {{condition}}
 WITH video, {_CURRENT} AS version
@@ -125,16 +126,24 @@ def videos_named(database: Database, name: str) -> list[results.Video]:
 
 
 def videos_at(database: Database, path: str) -> list[results.Video]:
-    return _videos(database, "video.path = $text", path)
-
-
-def videos_beginning(database: Database, text: str) -> list[results.Video]:
-    """Those whose id begins so, or whose name does and goes on with only an extension."""
-    condition = (
-        "video.id STARTS WITH $text OR (video.name STARTS WITH $text + '.' "
-        "AND NOT substring(video.name, size($text) + 1) CONTAINS '.')"
+    """A video is named after its path, and names have an index."""
+    return _videos(
+        database, "video.name = $name AND video.path = $text", path, name=Path(path).name
     )
-    return _videos(database, condition, text)
+
+
+def videos_with_stem(database: Database, stem: str) -> list[results.Video]:
+    """Those whose name is this and an extension."""
+    condition = (
+        "video.name STARTS WITH $text + '.' "
+        "AND NOT substring(video.name, size($text) + 1) CONTAINS '.'"
+    )
+    return _videos(database, condition, stem)
+
+
+def videos_beginning(database: Database, prefix: str) -> list[results.Video]:
+    """Those whose id begins so."""
+    return _videos(database, "video.id STARTS WITH $text", prefix)
 
 
 def versions(database: Database, video: str) -> list[results.Version]:
@@ -226,8 +235,10 @@ def thumbnails(database: Database, video: str) -> set[str]:
     return {row["thumbnail"] for row in locks.of_video(database, video, _THUMBNAILS)}
 
 
-def _videos(database: Database, condition: str, text: str | None) -> list[results.Video]:
-    rows = _listed(database, _VIDEOS.format(condition=condition), text=text)
+def _videos(
+    database: Database, condition: str, text: str | None, **more: str
+) -> list[results.Video]:
+    rows = _listed(database, _VIDEOS.format(condition=condition), text=text, **more)
     return [results.Video(**row) for row in rows]
 
 

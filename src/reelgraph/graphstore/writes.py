@@ -33,9 +33,10 @@ RETURN same.number AS same, video.last_version + 1 AS next
 """
 
 _VERSION = """
-MATCH (video:Video {id: $video})
-SET video.last_version = $version.number,
-    video.duration = CASE WHEN video.path IS NULL THEN $duration ELSE video.duration END
+MATCH (video:Video {id: $video.id})
+SET video.last_version = $version.number, video.duration = $video.duration,
+    video.width = coalesce($video.width, video.width),
+    video.height = coalesce($video.height, video.height)
 CREATE (video)-[:HAS_VERSION]->(version:Version)
 SET version = $version, version.created_at = datetime()
 """
@@ -72,7 +73,7 @@ def store_version(database: Database, video: NewVideo, version: NewVersion) -> t
                 k: getattr(version, k) for k in schema.shared_fields(schema.Version, NewVersion)
             }
             properties = shared | recipe | {"id": own, "number": number}
-            tx.run(_VERSION, video=video.id, duration=video.duration, version=properties)
+            tx.run(_VERSION, video=asdict(video), version=properties)
             subgraph_rows.write(tx, version_rows.rows(own, version))
         tx.run(USE, video=video.id, number=number).consume()
         return number, not claim["same"]
@@ -88,6 +89,11 @@ def use_version(database: Database, video: str, number: int) -> None:
 def move_video(database: Database, video: str, name: str, path: str) -> None:
     query = f"{LOCK} SET video.name = $name, video.path = $path"
     database.write(query, video=video, name=name, path=path)
+
+
+def drop_path(database: Database, video: str, path: str) -> None:
+    """Unless the video has been found elsewhere meanwhile."""
+    database.write(f"{LOCK} WHERE video.path = $path REMOVE video.path", video=video, path=path)
 
 
 def remove_version(database: Database, video: str, number: int) -> bool:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,43 +15,64 @@ _SUFFIXES = frozenset(
     .mkv .mod .mov .mp4 .mpeg .mpg .mts .mxf .ogv .qt .rm .rmvb .tod .ts .vob .webm .wmv
     .y4m""".split()
 )
+_HOUSEKEEPING = (
+    *("@eaDir", "#recycle", "#snapshot", "@sharebin", "@sharesnap"),  # Synology, and its imitators
+    *("@Recycle", "@Recently-Snapshot", "@__thumb", "@Transcode"),  # QNAP
+    *("Network Recycle Bin*", "trashbox", "~snapshot"),  # older QNAP, Buffalo, NetApp
+    *("$RECYCLE.BIN", "RECYCLER", "System Volume Information"),  # Windows
+    *("__MACOSX", "Network Trash Folder", "Temporary Items", "Backups.backupdb"),  # macOS
+    *("lost+found", "Plex Versions"),
+)
+"""Folders of previews, snapshots and deleted files. Many more are hidden, and so need no entry."""
 
 
-def video_files(paths: Iterable[Path]) -> Iterator[tuple[Path, InputError | None]]:
+def video_files(
+    paths: Iterable[Path], skip_folders: Iterable[str] = ()
+) -> Iterator[tuple[Path, InputError | None]]:
     """Each file to try, or a folder with the reason that it gives none.
 
     A file that is named is tried whatever its suffix. In folders, the suffix decides.
+    A folder that is named is never skipped.
     """
+    names = (re.escape(name.strip(" /")) for name in (*_HOUSEKEEPING, *skip_folders))
+    unwanted = re.compile("|".join(names).replace(r"\*", ".*"), re.IGNORECASE)
     for path in paths:
         if not os.path.isdir(path):
             yield path, None
-        elif found := list(_walk(path)):
+        elif found := list(_walk(path, unwanted)):
             yield from found
         else:
             yield path, InputError(f"{path}: the folder holds no video files.")
 
 
-def _walk(top: Path) -> Iterator[tuple[Path, InputError | None]]:
+def _walk(top: Path, unwanted: re.Pattern[str]) -> Iterator[tuple[Path, InputError | None]]:
     unreadable: list[OSError] = []
-    visited, others = set(), []
+    visited, others, skipped = set(), [], []
     for folder, folders, files in os.walk(top, onerror=unreadable.append, followlinks=True):
         real = os.path.realpath(folder)
         if real in visited:  # a symbolic link leads back here
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        shown = sorted(name for name in folders if not name.startswith("."))
+        skipped += [name for name in shown if unwanted.fullmatch(name)]
+        folders[:] = [name for name in shown if not unwanted.fullmatch(name)]
         for name in sorted(name for name in files if not name.startswith(".")):
-            if Path(name).suffix.lower() in _SUFFIXES:
+            if _is_video(Path(folder, name)):
                 yield Path(folder, name), None
             else:
                 others.append(name)
     for error in unreadable:
         yield Path(error.filename), InputError(f"{error.filename}: {error.strerror}.")
-    if others:
-        log.info(
-            "%s: passed over %d file(s) that are not videos: %s",
-            top,
-            len(others),
-            ", ".join(others[:5]),
-        )
+    for kind, names in (("file(s) that are not videos", others), ("folder(s) by name", skipped)):
+        if names:
+            some = ", ".join([*dict.fromkeys(names)][:5])
+            log.info("%s: passed over %d %s: %s", top, len(names), kind, some)
+
+
+def _is_video(path: Path) -> bool:
+    if path.suffix.lower() == ".webp":  # most are photographs
+        from reelgraph.ingest.picture_file import is_animated
+
+        return os.path.isfile(path) and is_animated(path)
+    return path.suffix.lower() in _SUFFIXES

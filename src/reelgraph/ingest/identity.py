@@ -37,6 +37,10 @@ def name_id(name: str) -> str:
     return hashlib.sha256(f"name:{name}".encode()).hexdigest()[:_DIGITS]
 
 
+def stored_path(path: str | os.PathLike[str]) -> str:
+    return storable(os.path.abspath(path))
+
+
 def storable(text: str) -> str:
     """A file's name as text that Neo4j and JSON take, whatever bytes the disk holds."""
     return text.encode(errors="replace").decode()

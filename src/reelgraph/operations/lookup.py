@@ -8,11 +8,11 @@ from reelgraph.errors import NotFoundError
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import still_there
-from reelgraph.ingest.identity import content_id, storable
+from reelgraph.ingest.identity import content_id, storable, stored_path
 
 
 def find_video(database: Database, reference: str | os.PathLike[str]) -> results.Video:
-    """By a file's content; else by id, name, former path, or the start of an id or a name."""
+    """By a file's content; else by id, name, former path, stem, or the start of an id, in turn."""
     text = storable(os.fspath(reference))
     if means_file(database, reference):
         if video := reads.video_by_id(database, content_id(Path(reference))):
@@ -20,7 +20,8 @@ def find_video(database: Database, reference: str | os.PathLike[str]) -> results
         raise NotFoundError(f"{text}: this file is not in the library. Ingest it first.")
     video = (
         exact_video(database, text)
-        or _only(reads.videos_at(database, storable(os.path.abspath(reference))), text)
+        or _only(reads.videos_at(database, stored_path(reference)), text)
+        or (_only(reads.videos_with_stem(database, text), text) if text else None)
         or (_only(reads.videos_beginning(database, text), text) if text else None)
     )
     if video is None and os.path.exists(reference):
@@ -33,11 +34,11 @@ def find_video(database: Database, reference: str | os.PathLike[str]) -> results
 
 
 def means_file(database: Database, reference: str | os.PathLike[str]) -> bool:
-    """Whether a file is meant. A bare word means a stored video, even if a file shares it."""
+    """Whether a file is meant. A bare word that is a stored video's id or name means that."""
     text = storable(os.fspath(reference))
+    exact = (reads.video_by_id, reads.videos_named, reads.videos_with_stem)
     return os.path.isfile(reference) and not (
-        is_bare(text)
-        and (reads.videos_named(database, text) or reads.videos_beginning(database, text))
+        is_bare(text) and any(read(database, text) for read in exact)
     )
 
 
@@ -83,6 +84,8 @@ def find_entities(audits: list[results.Audit], reference: str, video: str) -> li
 
 
 def _only(videos: list[results.Video], text: str) -> results.Video | None:
+    """A video that has a size but no path was replaced, and yields its name to any other."""
+    videos = [video for video in videos if video.path or not video.width] or videos
     if len(videos) > 1:
         some = ", ".join(f"{video.video} ({video.name})" for video in videos[:5])
         raise NotFoundError(f"{text} fits {len(videos)} videos: {some}. Name one by its id.")

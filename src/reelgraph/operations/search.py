@@ -8,10 +8,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from PIL import Image, ImageOps
-
 from reelgraph import results
-from reelgraph.errors import InputError, SettingsError, one_line
+from reelgraph.errors import InputError, SettingsError
 from reelgraph.generation.agreement import shipped_rarity
 from reelgraph.graphstore import search_keys
 from reelgraph.graphstore.database import Database
@@ -19,6 +17,7 @@ from reelgraph.graphstore.search_keys import Place, Probe
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.ingest.identity import holds_video, storable
+from reelgraph.ingest.picture_file import read_picture
 from reelgraph.models.roles import Models
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.text.words import WORD
@@ -92,7 +91,7 @@ class Search:
         self._query, self._probe = Query(), Probe(*ours)
         sees = settings.image_encoder in used
         if isinstance(wanted, Path):
-            picture = _read_picture(wanted)
+            picture = read_picture(wanted)
             if sees:
                 (vector,) = models.image_encoder.encode_pictures([picture])
                 self._probe = Probe(*ours, picture=fitted("picture", vector))
@@ -154,13 +153,3 @@ def _around(places: Iterable[Place], reach: int) -> set[Place]:
         for version, at in places
         for near in range(max(0, at - reach), at + reach + 1)
     }
-
-
-def _read_picture(path: Path) -> Image.Image:
-    try:
-        with Image.open(path) as file:
-            return ImageOps.exif_transpose(file).convert("RGB")
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise InputError(
-            f"{path}: cannot read it as a picture ({one_line(error)}). Give a JPEG, PNG or WebP."
-        ) from error

@@ -1,13 +1,18 @@
+import struct
+
 import av
 import numpy as np
 import pytest
 from av.video.reformatter import ColorTrc
+from PIL import Image
 
 from reelgraph.errors import InputError
 from reelgraph.ingest.video import hdr
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.sampling import sample
 from reelgraph.models.footage import footage
-from tests.clips import HEIGHT, WIDTH, clock, read_clock, write_clip
+from reelgraph.settings import Settings
+from tests.clips import HEIGHT, WIDTH, clock, place, read_clock, tuned, write_clip
 
 TENTHS = [tenth / 10 for tenth in range(60)]
 
@@ -51,7 +56,69 @@ def _full_range(stream):
     stream.pix_fmt = "yuvj420p"
 
 
+def _with_alpha(pixels, alpha):
+    return np.dstack([pixels, np.broadcast_to(alpha, pixels.shape[:2])]).astype(np.uint8)
+
+
+def _trimmed(path, before=0, after=0):
+    """An edit list hides some seconds of another picture at either end."""
+
+    def draw(time):
+        return clock(time - before) if 0 <= round(time - before, 1) < 6 else place(0)
+
+    def tune(stream):
+        stream.gop_size = 999
+        stream.options = {"sc_threshold": "0"}
+        stream.metadata["timecode"] = "01:00:00:00"
+
+    times = [tenth / 10 for tenth in range(10 * (before + 6 + after))]
+    data = bytearray(write_clip(path, times, draw=draw, tune=tune, offset=-before).read_bytes())
+    struct.pack_into(">I", data, data.index(b"elst") + 12, 6000)  # the edit's milliseconds
+    path.write_bytes(data)
+    return path
+
+
+def _animation(path):
+    first, *rest = (Image.fromarray(clock(time)) for time in TENTHS)
+    first.save(path, save_all=True, append_images=rest, duration=100)
+    return path
+
+
+def _motion_photo(path, still_first):
+    """Beside the moving picture is a larger stream of one frame."""
+    still = write_clip(path.with_stem("still"), [0], draw=lambda _: place(0).repeat(2, 0))
+    parts = [still, write_clip(path.with_stem("moving"))][:: 1 if still_first else -1]
+    with av.open(str(path), "w") as output, av.open(parts[0]) as one, av.open(parts[1]) as other:
+        streams = [output.add_stream_from_template(each.streams[0]) for each in (one, other)]
+        for stream, source in zip(streams, (one, other), strict=True):
+            stream.disposition = av.stream.Disposition.default.value
+            for packet in source.demux():
+                if packet.size:
+                    packet.stream = stream
+                    output.mux(packet)
+    return path
+
+
+def _reserved(stream):
+    coding = stream.codec_context
+    coding.color_primaries, coding.color_trc, coding.colorspace = 3, 3, 3
+
+
 KINDS = {
+    "trimmed.MOV": lambda path: _trimmed(path, before=3),
+    "end-trimmed.mov": lambda path: _trimmed(path, after=3),
+    "both-trimmed.mp4": lambda path: _trimmed(path, before=2, after=2),
+    "av1.mp4": lambda path: write_clip(path, codec="libsvtav1", tune=tuned(preset="12")),
+    "animated.gif": _animation,
+    "animated.png": _animation,
+    "animated.webp": _animation,
+    "reserved-colour.mp4": lambda path: write_clip(path, tune=_reserved),
+    "two-streams.mp4": lambda path: _motion_photo(path, still_first=False),
+    "two-streams-still-first.mp4": lambda path: _motion_photo(path, still_first=True),
+    "sound-runs-over.mp4": lambda path: write_clip(path, sound=6.5),
+    "unused-alpha.avi": lambda path: write_clip(
+        path, draw=lambda t: _with_alpha(clock(t), 0), codec="rawvideo", tune=tuned("bgra")
+    ),
     "clean.mp4": write_clip,
     "turned-left.mp4": lambda path: _rotated(path, 90),
     "turned-right.mp4": lambda path: _rotated(path, -90),
@@ -95,6 +162,70 @@ def test_every_kind_of_file_reads_as_the_clean_one(name, tmp_path):
 def test_a_still_stays_on_screen_until_the_next_picture(tmp_path):
     video = VideoFile(write_clip(tmp_path / "slides.mkv", [0, 1, 5]))
     assert [time for time, _ in video.pictures([0.9, 2, 4.9, 5, 99], 32)] == [0, 1, 1, 5, 5]
+
+
+def test_a_screen_recording_keeps_its_odd_size_and_its_still_minute(tmp_path):
+    def draw(time):
+        return np.pad(place(0) if time == 1 else clock(time % 60), ((0, 1), (0, 1), (0, 0)))
+
+    times = [*TENTHS[:11], *(61 + time for time in TENTHS[:9])]
+    tune = tuned("yuv444p", bf="0")
+    video = VideoFile(write_clip(tmp_path / "still-middle.mp4", times, draw=draw, tune=tune))
+    assert (video.duration, video.width, video.height) == (61.9, WIDTH + 1, HEIGHT + 1)
+    assert (1, 1, 61) in [(f.time, f.start, f.end) for f in sample(video, Settings()).frames]
+
+
+@pytest.mark.parametrize("name", ["still-end.mkv", "still-end.mp4", "still-end.ts"])
+def test_the_last_picture_is_held_while_the_sound_goes_on(name, tmp_path):
+    video = VideoFile(write_clip(tmp_path / name, TENTHS[:10], sound=30))
+    assert (video.duration, video.partial) == (pytest.approx(30, abs=0.15), False)
+    ((time, picture),) = video.pictures([29], WIDTH)
+    assert (time, read_clock(picture)) == pytest.approx((0.9, 0.9), abs=0.09)
+    for settings in (Settings(), Settings(frames=4)):
+        assert sample(video, settings).frames[-1].end == video.duration
+
+
+ALPHA = {
+    "prores.mov": ("prores_ks", "yuva444p10le"),
+    "animation.mov": ("qtrle", "argb"),
+    "vp9.webm": ("libvpx-vp9", "yuva420p"),
+    "vp8.webm": ("libvpx", "yuva420p"),
+    "lossless.avi": ("ffv1", "bgra"),
+    "sticker.webp": ("libwebp_anim", "yuva420p"),
+}
+
+
+def _left_half_shown(path, draw):
+    """Two seconds, of which the first half second is wholly transparent."""
+    codec, pix_fmt = ALPHA[path.name]
+    left = 255 * (np.arange(WIDTH) < WIDTH // 2)
+    return write_clip(
+        path,
+        TENTHS[:20],
+        draw=lambda time: _with_alpha(draw(time), left * (time >= 0.5)),
+        codec=codec,
+        tune=tuned(pix_fmt, **{"auto-alt-ref": "0"} if codec.startswith("libvpx") else {}),
+    )
+
+
+@pytest.mark.parametrize("name", ALPHA)
+def test_what_is_transparent_is_a_plain_background(name, tmp_path):
+    video = VideoFile(_left_half_shown(tmp_path / name, clock))
+    ((_, picture),) = video.pictures([1.5], WIDTH)
+    assert read_clock(picture.crop((0, 0, 70, HEIGHT))) == pytest.approx(1.5, abs=0.15)
+    assert np.abs(np.asarray(picture, int)[:, 90:] - 128).max() < 4
+
+
+@pytest.mark.parametrize("shade", [0, 255])
+def test_a_title_held_in_the_alpha_alone_is_not_blank(shade, tmp_path):
+    flat = np.full((HEIGHT, WIDTH, 3), shade)
+    video = VideoFile(_left_half_shown(tmp_path / "animation.mov", lambda _: flat))
+    assert [(f.start, f.end) for f in sample(video, Settings()).frames] == [(0.5, 2)]
+
+
+def test_a_stream_of_jpegs_is_no_photograph(tmp_path):
+    path = write_clip(tmp_path / "camera.mjpeg", codec="mjpeg", tune=_full_range)
+    assert VideoFile(path).duration == 60 / 25
 
 
 def test_skipping_to_keyframes_gives_the_pictures_of_a_full_decode():

@@ -80,6 +80,18 @@ export function clock(time) {
   return `${hours ? `${hours}:${String(minutes).padStart(2, "0")}` : minutes}:${seconds}`;
 }
 
+const STILL_SECONDS = 0.04;
+
+/** A stretch of a video. Only a still's ends as soon as a still does. */
+export function stretch(start, end) {
+  return end > 0 && end <= STILL_SECONDS ? "still" : `${clock(start)}–${clock(end)}`;
+}
+
+/** A video's length, and whether it lacks a file. */
+export function videoFacts({ still, duration, path }) {
+  return [still ? "still" : clock(duration), ...(path ? [] : ["no file"])].join(" · ");
+}
+
 export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,6 +1,6 @@
 // The library: a page of videos, and the place to add more.
 
-import { clock, count, fill, h, load, note } from "./dom.js";
+import { count, fill, h, load, note, videoFacts } from "./dom.js";
 import { address, get, go, thumbnail } from "./server.js";
 import { uploader } from "./uploads.js";
 
@@ -69,7 +69,7 @@ function pageOf({ total, covers }, page, name, signal) {
         { class: "card", href: `/videos/${cover.video}` },
         thumbnail(cover.video, null, cover.pictured),
         caption,
-        h("p", { class: "note" }, `${cover.name} · ${clock(cover.duration)}`),
+        h("p", { class: "note" }, `${cover.name} · ${videoFacts(cover)}`),
       ),
     );
   });

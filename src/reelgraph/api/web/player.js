@@ -12,7 +12,8 @@ export function createPlayer({ shown, locations, labels }, query) {
   const [start, end] = [Number(query.t) || 0, Number(query.end) || 0];
   const overlay = createOverlay(shown, locations, labels);
   const wanted = { chosen: null, all: query.boxes === "all" };
-  const screen = h("div", { class: "screen" });
+  const file = api(`/videos/${shown.video}/file`);
+  const screen = h("div", { class: shown.still ? "screen still" : "screen" });
   const cursor = h("div", { class: "cursor" });
   const said = h("p", { class: "note said" });
   const strip = h("div", { class: "strip", role: "group", "aria-label": "Sampled frames" });
@@ -76,9 +77,12 @@ export function createPlayer({ shown, locations, labels }, query) {
     cell(frame).ariaCurrent = "true";
     reveal(frame);
     const caption = frame.caption ? `was captioned “${frame.caption}”` : "has no caption.";
-    fill(said, `The frame at ${clock(frame.time)} ${caption}`);
+    fill(said, `The ${shown.still ? "picture" : `frame at ${clock(frame.time)}`} ${caption}`);
     if (video) return;
-    show(thumbnail(shown.video, frame.time, Boolean(frame.thumbnail)));
+    const small = () => show(thumbnail(shown.video, frame.time, Boolean(frame.thumbnail)));
+    // Few browsers draw HEIC or TIFF.
+    if (shown.still && shown.path) show(h("img", { alt: shown.name, src: file, onerror: small }));
+    else small();
     draw();
   }
 
@@ -98,14 +102,15 @@ export function createPlayer({ shown, locations, labels }, query) {
     follow(start);
   }
 
-  if (shown.path) {
+  if (shown.still) follow(start);
+  else if (shown.path) {
     video = h("video", {
       controls: true,
       playsinline: true,
       autoplay: Boolean(end),
       preload: "auto",
       "aria-label": shown.name,
-      src: `${api(`/videos/${shown.video}/file`)}#t=${start}${end ? `,${end}` : ""}`,
+      src: `${file}#t=${start}${end ? `,${end}` : ""}`,
       onerror: standIn,
       onloadedmetadata: () => video.videoWidth || standIn(), // it can play the sound alone
       ontimeupdate: () => video && follow(video.currentTime),
@@ -130,8 +135,7 @@ export function createPlayer({ shown, locations, labels }, query) {
     element: [
       screen,
       warning,
-      h("div", { class: "bar whole" }, cursor),
-      strip,
+      !shown.still && [h("div", { class: "bar whole" }, cursor), strip],
       h("div", { class: "under" }, said, locations.any && everything),
     ],
     seek,

@@ -1,6 +1,6 @@
 // Moments, each with the reason that it was found.
 
-import { clock, h, load, note } from "./dom.js";
+import { h, load, note, stretch } from "./dom.js";
 import { address, api, get, go, request, thumbnail } from "./server.js";
 
 const LIMIT = 20;
@@ -52,7 +52,7 @@ export async function searchView({ query }) {
         "label",
         { class: "file" },
         "By picture",
-        h("input", { type: "file", accept: "image/*", onchange }),
+        h("input", { type: "file", accept: "image/*,.heic,.heif", onchange }),
       ),
     ),
     found,
@@ -90,7 +90,7 @@ function hit({ video, name, start, end, score, evidence }) {
           "p",
           {},
           h("strong", {}, name),
-          ` ${clock(start)}–${clock(end)} `,
+          ` ${stretch(start, end)} `,
           h("span", { class: "score" }, `score ${score.toFixed(2)}`),
         ),
         frame.caption && h("p", {}, `“${frame.caption}”`),

@@ -1,6 +1,6 @@
 // A list of spans of the video, such as its events or its tracks, which follows the player.
 
-import { clock, h } from "./dom.js";
+import { h, stretch } from "./dom.js";
 
 /** A time as a share of the video's length, for a style. */
 export function shareOf(time, duration) {
@@ -15,7 +15,7 @@ export function createTimeline(name, items, duration) {
       "button",
       { class: "event", tabindex: at ? -1 : 0, ...handlers },
       h("span", {}, text),
-      h("span", { class: "note" }, `${clock(start)}–${clock(end)}`),
+      h("span", { class: "note" }, stretch(start, end)),
       h("span", { class: "bar" }, h("span", { style })),
     );
   });

@@ -1,6 +1,6 @@
 // What both views of a video begin with: its name, the way between them, and its versions.
 
-import { clock, count, h } from "./dom.js";
+import { count, h, videoFacts } from "./dom.js";
 import { address, api, go, request } from "./server.js";
 
 export function videoHeading(shown, versions, query) {
@@ -50,7 +50,7 @@ export function videoHeading(shown, versions, query) {
       "/",
     );
   const facts = [
-    clock(shown.duration),
+    videoFacts(shown),
     count(shown.frames.length, "frame"),
     shown.partial && "the file is cut off or damaged",
   ];

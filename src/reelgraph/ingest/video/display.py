@@ -1,4 +1,4 @@
-"""A decoded frame as a player shows it: upright, in square pixels and in ordinary colours."""
+"""A decoded frame as a player shows it: upright and opaque, in square pixels and usual colours."""
 
 import struct
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from typing import Self
 
 import av
 from av.video.reformatter import Interpolation
-from PIL.Image import Image, Transpose, fromarray
+from PIL.Image import Image, Resampling, Transpose, fromarray
 
+from reelgraph.ingest.picture_file import on_background
 from reelgraph.ingest.video import hdr
 
 _SCALING = Interpolation.AREA
@@ -17,9 +18,11 @@ _SCALING = Interpolation.AREA
 class Display:
     pixel_aspect: float
     turns: tuple[Transpose, ...]
+    has_alpha: bool
+    """Whether a fourth channel, if there is one, holds opacity."""
 
     @classmethod
-    def of(cls, first: av.VideoFrame, pixel_aspect: float) -> Self:
+    def of(cls, first: av.VideoFrame, pixel_aspect: float, has_alpha: bool) -> Self:
         """From the display matrix, which holds a front camera's mirroring as well as rotation."""
         matrix = first.side_data.get("DISPLAYMATRIX")
         a, b, _, c, d = struct.unpack_from("=5i", bytes(matrix)) if matrix else (1, 0, 0, 0, 1)
@@ -30,7 +33,7 @@ class Display:
             Transpose.FLIP_LEFT_RIGHT: (c if sideways else a) < 0,
             Transpose.FLIP_TOP_BOTTOM: (b if sideways else d) < 0,
         }
-        return cls(pixel_aspect, tuple(turn for turn, wanted in needed.items() if wanted))
+        return cls(pixel_aspect, tuple(turn for turn in needed if needed[turn]), has_alpha)
 
     def size(self, frame: av.VideoFrame) -> tuple[int, int]:
         width, height = self._unturned_size(frame)
@@ -40,14 +43,29 @@ class Display:
         width, height = self._unturned_size(frame)
         scale = min(1, longest_side / max(width, height))
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        if frame.color_trc in hdr.CURVES:
-            deep = frame.reformat(*size, "rgb48le", interpolation=_SCALING).to_ndarray()
-            picture = hdr.tone_map(deep.astype(float) / 0xFFFF, frame.color_trc)
+        if self.has_alpha and (mask := opacity(frame)):
+            # Scaling first would blend hidden colours into the edges of what is seen.
+            picture = on_background(_colours(frame, mask.size), mask).resize(size, Resampling.BOX)
         else:
-            picture = fromarray(frame.reformat(*size, "rgb24", interpolation=_SCALING).to_ndarray())
+            picture = _colours(frame, size)
         for turn in self.turns:
             picture = picture.transpose(turn)
         return picture
 
     def _unturned_size(self, frame: av.VideoFrame) -> tuple[int, int]:
         return round(frame.width * self.pixel_aspect), frame.height
+
+
+def opacity(frame: av.VideoFrame) -> Image | None:
+    """A frame's alpha channel, or None if nothing in it is transparent."""
+    if not (frame.format.has_palette or any(each.is_alpha for each in frame.format.components)):
+        return None
+    alpha = frame.to_ndarray(format="rgba")[..., 3]
+    return fromarray(alpha) if alpha.min() < 255 else None
+
+
+def _colours(frame: av.VideoFrame, size: tuple[int, int]) -> Image:
+    if frame.color_trc in hdr.CURVES:
+        deep = frame.reformat(*size, "rgb48le", interpolation=_SCALING).to_ndarray()
+        return hdr.tone_map(deep.astype(float) / 0xFFFF, frame.color_trc)
+    return fromarray(frame.reformat(*size, "rgb24", interpolation=_SCALING).to_ndarray())

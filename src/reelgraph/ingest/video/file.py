@@ -7,6 +7,7 @@ keyframe to a wanted time are decoded.
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -18,12 +19,16 @@ import av
 from PIL.Image import Image
 
 from reelgraph.errors import InputError
-from reelgraph.ingest.video.display import Display
+from reelgraph.ingest.video.display import Display, opacity
 from reelgraph.ingest.video.packets import USUAL_RATE, Source, opened
+from reelgraph.ingest.video.stills import Stills, holds_stills
 from reelgraph.settings import MAX_HOURS
 
 _MISSING_SECONDS = 1.0
 """How far a whole file may fall short of the length in its header."""
+_TRAILING_SECONDS = 1.0
+"""Sound that outlasts the pictures by more than this is no padding: the last picture is held."""
+_ALPHA_PROBES = 100
 
 
 class VideoFile:
@@ -33,14 +38,28 @@ class VideoFile:
         self.path = path
         self.partial = False
         """Whether the file was found to be cut off or damaged."""
+        self.has_sound = False
+        self.open_ended = False
+        """Whether the file states no length, so that being cut off may go unnoticed."""
         self._keyframes: list[float] = []
-        with opened(path) as source:
-            pixel_aspect = float(source.stream.sample_aspect_ratio or 1)
-            self.rate = source.stream.guessed_rate or Fraction(USUAL_RATE)
-            self.has_sound = bool(source.container.streams.audio)
-            self.duration = self._scan(source)
+        self._stills = Stills(path) if holds_stills(path) else None
+        pixel_aspect, is_avi = 1.0, False
+        if self._stills:
+            self.rate, self.duration = self._stills.rate, self._stills.duration
+            self._keyframes.append(0)
+        else:
+            with opened(path) as source:
+                pixel_aspect = float(source.stream.sample_aspect_ratio or 1)
+                is_avi = source.container.format.name == "avi"
+                self.rate = source.stream.guessed_rate or Fraction(USUAL_RATE)
+                self.has_sound = bool(source.container.streams.audio)
+                self.open_ended = not source.promised
+                self.duration = self._scan(source)
+        if self.duration > MAX_HOURS * 3600:
+            raise self._too_long()
         first = next(self._shown_at([0.0]))
-        self._display = Display.of(first, pixel_aspect)
+        # Screen recorders write 32-bit AVI with the fourth byte unused, and so at zero.
+        self._display = Display.of(first, pixel_aspect, not (is_avi and self._never_opaque()))
         self.width, self.height = self._display.size(first)
 
     def pictures(self, times: Sequence[float], longest_side: int) -> Iterator[tuple[float, Image]]:
@@ -78,30 +97,42 @@ class VideoFile:
                         yield frame
 
     def _scan(self, source: Source) -> float:
-        """Find the keyframes and whether the file is whole, and return the pictures' length."""
-        end = end_of_any = 0.0
+        """Find the keyframes and whether the file is whole, and return its length."""
+        end = end_of_sound = end_of_any = 0.0
+        first_shown, may_skip = math.inf, not source.layered
         for packet, start, stop in source.packets():
             end_of_any = max(end_of_any, stop)
+            if packet.stream.type == "audio" and not packet.is_discard:
+                end_of_sound = max(end_of_sound, stop)
             if packet.stream is not source.stream:
                 continue
-            if packet.is_keyframe and (not self._keyframes or start > self._keyframes[-1]):
+            if packet.is_keyframe and (
+                not self._keyframes or (may_skip and start > self._keyframes[-1])
+            ):
                 self._keyframes.append(start)
-            if packet.is_discard and self._keyframes:
-                # Trimmed off by an edit list: decoded, but never shown.
+            # What an edit list trims off either end is decoded, but never shown.
+            if not packet.is_discard:
+                first_shown, end = min(first_shown, start), max(end, stop)
+            elif self._keyframes and start < first_shown:
                 self._keyframes[:] = [max(self._keyframes[-1], stop)]
-            end = max(end, stop)
             if self._keyframes and end - self._keyframes[0] > MAX_HOURS * 3600:
-                raise self._refusal(f"it is over the limit of {MAX_HOURS} hours. Split it")
+                raise self._too_long()
         if not self._keyframes:
             raise self._refusal("it has no picture that can be decoded")
         self.partial |= source.damaged or source.promised - end_of_any > _MISSING_SECONDS
+        if end_of_sound - end > _TRAILING_SECONDS and not self.partial:
+            end = end_of_sound
         return round(end - self._keyframes[0], 3)
+
+    def _never_opaque(self) -> bool:
+        times = [self.duration * at / _ALPHA_PROBES for at in range(_ALPHA_PROBES)]
+        return all(mask and not mask.getbbox() for mask in map(opacity, self._shown_at(times)))
 
     def _shown_at(self, times: Sequence[float]) -> Iterator[av.VideoFrame]:
         # The half millisecond lets a time that was rounded for storage find its own picture.
         wanted = deque(self._keyframes[0] + time + 0.0005 for time in times)
         shown = None
-        for frame in self._decode(wanted):
+        for frame in self._stills.frames() if self._stills else self._decode(wanted):
             while wanted and shown is not None and frame.time > wanted[0]:
                 wanted.popleft()
                 yield shown
@@ -126,30 +157,33 @@ class VideoFile:
                     skipping = True
                     continue
                 if skipping:
-                    source.stream.codec_context.flush_buffers()
+                    source.decoder.flush_buffers()
                     stamps.clear()
                     skipping = False
                 if source.untimed:
                     stamps.append(packet.pts)
-                yield from self._decoded(source.stream, packet, stamps)
-            yield from self._decoded(source.stream, None, stamps)
+                yield from self._decoded(source, packet, stamps)
+            yield from self._decoded(source, None, stamps)
 
     def _decoded(
-        self, stream: av.VideoStream, packet: av.Packet[Any] | None, stamps: deque[int | None]
+        self, source: Source, packet: av.Packet[Any] | None, stamps: deque[int | None]
     ) -> list[av.VideoFrame]:
         """Frames come out in the order of showing, so they take any `stamps` in turn."""
         try:
-            frames = stream.codec_context.decode(packet)
+            frames = source.decoder.decode(packet)
         except av.FFmpegError:
             self.partial = True
             if stamps:
                 stamps.pop()
             return []
         for frame in frames:
-            frame.time_base = stream.time_base
+            frame.time_base = source.stream.time_base
             if stamps:
                 frame.pts = stamps.popleft()
         return [frame for frame in frames if frame.pts is not None]
+
+    def _too_long(self) -> InputError:
+        return self._refusal(f"it is over the limit of {MAX_HOURS} hours. Split it")
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path}: {cause}.")

@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import av
 from av.container import InputContainer
@@ -23,6 +24,8 @@ _JOINABLE_FORMATS = {"mpegts", "mpeg"}
 """Recordings in these are often joined end to end, each with a clock of its own."""
 _STEADY_SECONDS = (-0.5, 10)
 """In those, a packet that is earlier or later than this begins another recording."""
+_ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
+"""WebM keeps transparency in a second stream within the first, which FFmpeg's own decoders drop."""
 _CELL_BYTES = (188, 192, 204)
 _JOINT_PACKETS = 2
 """At a joint, FFmpeg calls a packet corrupt that is up to this far before the new keyframe."""
@@ -48,6 +51,21 @@ class Source:
     def promised(self) -> float:
         """The length in the header, where the format has one."""
         return 0 if self._joinable else (self.container.duration or 0) / av.time_base
+
+    @property
+    def layered(self) -> bool:
+        """Whether each packet also holds a picture's transparency, with keyframes of its own."""
+        tags = {name.lower(): value for name, value in self.stream.metadata.items()}
+        return tags.get("alpha_mode") == "1" and self.stream.codec_context.name in _ALPHA_DECODERS
+
+    @cached_property
+    def decoder(self) -> av.VideoCodecContext:
+        decoder = self.stream.codec_context
+        if self.layered:
+            own = av.CodecContext.create(_ALPHA_DECODERS[decoder.name], "r")
+            decoder = cast(av.VideoCodecContext, own)
+        decoder.options = {"max_pixels": str(2 * MAX_PIXELS)}  # should the pictures grow midway
+        return decoder
 
     @property
     def _joinable(self) -> bool:
@@ -128,10 +146,13 @@ def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
     stream = next((each for each in streams if each is best), streams[0])
     if stream.codec_context is None:
         raise InputError(f"{path}: FFmpeg has no decoder for its video.")
-    if stream.width * stream.height > MAX_PIXELS:
+    check_size(path, stream.width, stream.height)
+    return stream
+
+
+def check_size(path: Path, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
         raise InputError(
-            f"{path}: its pictures are {stream.width}x{stream.height}, over the limit of "
+            f"{path}: its pictures are {width}x{height}, over the limit of "
             f"{MAX_PIXELS // 10**6} megapixels. Scale it down."
         )
-    stream.codec_context.options = {"max_pixels": str(2 * MAX_PIXELS)}  # should they grow midway
-    return stream

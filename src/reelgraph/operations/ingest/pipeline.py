@@ -17,13 +17,14 @@ from reelgraph.ingest.captions.backlog import Backlog
 from reelgraph.ingest.captions.caption_file import CaptionedVideo
 from reelgraph.ingest.captions.journal import Journal
 from reelgraph.ingest.captions.parser import parse_ahead
-from reelgraph.ingest.identity import content_id, holds_video, name_id, storable
+from reelgraph.ingest.identity import content_id, holds_video, name_id, storable, stored_path
 from reelgraph.models.backend import batch_size
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe as recipes
 from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import Recipe
+from reelgraph.operations.ingest.replaced import retire_replaced
 from reelgraph.operations.ingest.reuse import Reuse
 from reelgraph.results import Progress
 from reelgraph.scene.graph import Frame
@@ -65,10 +66,9 @@ class Ingestion:
             new = _filed(video, path, file.duration, file.width, file.height)
             return Observed(new, frames, file.partial, 0, sampled.tracks, float(file.rate))
 
-        self.follow(video, path)
         outcome = self._version(video, partial(Recipe.for_file, self.settings), observe, path)
         self._journal(video).remove()
-        return outcome
+        return self._placed(outcome, video, path)
 
     def from_captions(
         self, rows: CaptionedVideo, beside: Path, group: Sequence[CaptionedVideo]
@@ -93,7 +93,7 @@ class Ingestion:
             parse_ahead(ahead, self.models.parser, self.progress)
             source = self.file_of(stored) if stored else path
             if source is None:
-                duration = stored.duration if stored and stored.path else rows.last_time()
+                duration = stored.duration if stored and stored.width else rows.last_time()
                 return Observed(
                     writes.NewVideo(video, rows.reference, duration), rows.frames(duration)
                 )
@@ -112,9 +112,9 @@ class Ingestion:
             new = _filed(video, source, file.duration, file.width, file.height)
             return Observed(new, frames, file.partial)
 
-        return self._version(
-            video, partial(Recipe.for_import, rows.digest(), self.settings), gather
-        )
+        recipe = partial(Recipe.for_import, rows.digest(), self.settings)
+        outcome = self._version(video, recipe, gather)
+        return self._placed(outcome, video, path) if path else outcome
 
     def from_version(self, video: results.Video, version: results.Version) -> results.Ingested:
         def gone(*_: object) -> Observed:
@@ -127,11 +127,17 @@ class Ingestion:
     def follow(self, video: str, path: Path) -> results.Video | None:
         """The stored video, with its new place recorded if it has moved. A copy changes nothing."""
         stored = reads.video_by_id(self.database, video)
-        place = storable(os.path.abspath(path))
+        place = stored_path(path)
         if stored and stored.path != place and not self.file_of(stored):
             writes.move_video(self.database, video, storable(path.name), place)
-            return reads.video_by_id(self.database, video)
+            stored = reads.video_by_id(self.database, video)
+        if stored:
+            retire_replaced(video, path, self.settings, self.database, self.thumbnails)
         return stored
+
+    def _placed(self, outcome: results.Ingested, video: str, path: Path) -> results.Ingested:
+        stored = self.follow(video, path)
+        return replace(outcome, name=stored.name) if stored else outcome
 
     @staticmethod
     def file_of(video: results.Video) -> Path | None:
@@ -229,5 +235,4 @@ class Ingestion:
 
 
 def _filed(video: str, path: Path, duration: float, width: int, height: int) -> writes.NewVideo:
-    place = storable(os.path.abspath(path))
-    return writes.NewVideo(video, storable(path.name), duration, place, width, height)
+    return writes.NewVideo(video, storable(path.name), duration, stored_path(path), width, height)
