@@ -17,6 +17,7 @@ from tokenizers import Tokenizer
 
 from reelgraph.errors import ModelError, one_line
 from reelgraph.models import hub
+from reelgraph.models.file_lock import locked
 from reelgraph.models.openvino.checkpoint import Checkpoint
 from reelgraph.models.openvino.runtime import Network, SavedNetwork, processor
 from reelgraph.results import Progress
@@ -36,7 +37,8 @@ class Converted:
         self._source, adapter = hub.fetch_with_base(hub.resolve(role, settings), settings)
         self._folder = _folder(role, settings, self._source)
         if not _is_complete(self._folder):
-            with self._as_model_errors(), FileLock(self._folder.with_name(f"{role}.lock")):
+            lock = FileLock(self._folder.with_name(f"{role}.lock"))
+            with self._as_model_errors(), locked(lock, f"tuning the {role.replace('_', ' ')}"):
                 if not _is_complete(self._folder):  # another command may have just made it
                     self._convert(build, adapter, progress)
 
