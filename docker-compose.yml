@@ -13,6 +13,7 @@ x-api: &api
     NEO4J_PASSWORD: ${NEO4J_PASSWORD:?choose a password of eight characters or more}
     REELGRAPH_TOKEN: ${REELGRAPH_TOKEN:?choose a long random token}
     REELGRAPH_ALLOWED_HOSTS: ${REELGRAPH_ALLOWED_HOSTS:-}
+    HF_TOKEN: ${HF_TOKEN:-}
   ports:
     - 127.0.0.1:8000:8000
   volumes:
@@ -23,7 +24,7 @@ x-api: &api
       - CMD
       - python
       - -c
-      - import httpx; httpx.get("http://127.0.0.1:8000/api/v1/health").raise_for_status()
+      - import httpx2; httpx2.get("http://127.0.0.1:8000/api/v1/health", trust_env=False).raise_for_status()
     interval: 30s
     timeout: 15s
     start_period: 60s
@@ -32,9 +33,14 @@ services:
   neo4j:
     image: neo4j:5.26.30
     restart: unless-stopped
-    # The image takes every NEO4J_ variable for a setting, so the password comes only in NEO4J_AUTH.
+    # The image's NEO4J_AUTH cannot hold a password with a slash, so the password is set here.
+    command:
+      - sh
+      - -c
+      - neo4j-admin dbms set-initial-password -- "$$INITIAL_PASSWORD" && exec neo4j console
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?choose a password of eight characters or more}
+      # Not NEO4J_PASSWORD, since the image takes every NEO4J_ variable for a setting.
+      INITIAL_PASSWORD: ${NEO4J_PASSWORD:?choose a password of eight characters or more}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_server_bolt_telemetry_enabled: "false"
       # Behind the query guard, a second defence: LOAD CSV reaches no file and no address.

@@ -153,7 +153,7 @@ class Server:
         return [self._answer([picture]) for picture in pictures]
 
     def _answer(self, pictures: Sequence[Image]) -> str:
-        import httpx
+        import httpx2
 
         content: list[dict[str, Any]] = []
         for picture in pictures:
@@ -165,5 +165,5 @@ class Server:
             {"role": "assistant", "content": f" {ANSWER_START}"},
         ]
         request = {"messages": messages, "temperature": 0, "max_tokens": MAX_TOKENS}
-        reply = httpx.post(f"{self._url}/chat/completions", json=request, timeout=600)
+        reply = httpx2.post(f"{self._url}/chat/completions", json=request, timeout=600)
         return whole_sentences(reply.raise_for_status().json()["choices"][0]["message"]["content"])

@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 HANG = object()
 
 
-def chat(text):
-    return 200, json.dumps({"choices": [{"message": {"content": text}}]}), {}
+def chat(text, finish="stop"):
+    choice = {"message": {"content": text}, "finish_reason": finish}
+    return 200, json.dumps({"choices": [choice]}), {}
 
 
 class MockServer(ThreadingHTTPServer):
@@ -16,7 +17,8 @@ class MockServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = []
-        """Answers to give in turn, each a status, a body and headers, or `HANG`."""
+        """Answers to give in turn, each a status, a body and headers, or `HANG`, or else a
+        function that makes one of those from the request's body."""
         self.otherwise = chat("A man is riding a brown horse.")
         self.requests = []
         self.closing = threading.Event()
@@ -36,6 +38,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append((self.path, self.headers, body))
         answer = self.server.script.pop(0) if self.server.script else self.server.otherwise
+        if callable(answer):
+            answer = answer(body)
         if answer is HANG:
             self.server.closing.wait()
             return

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-import httpx
+import httpx2
 
 
 class Served:
@@ -29,7 +29,7 @@ class Served:
         )
         assert self.process.poll() is None, self._log.read_text()
         self.url = f"http://127.0.0.1:{found[1]}"
-        self.client = httpx.Client(base_url=f"{self.url}/api/v1", timeout=120)
+        self.client = httpx2.Client(base_url=f"{self.url}/api/v1", timeout=120)
         return self
 
     def __exit__(self, *_):

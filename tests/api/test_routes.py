@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 
 from tests.api.tracked import store_tracks
@@ -165,7 +165,7 @@ def test_other_sites_pages_are_refused(served, headers, status):
 
 
 def test_every_answer_is_typed_and_every_route_is_in_the_manual(served):
-    document = httpx.get(f"{served.url}/openapi.json").json()
+    document = httpx2.get(f"{served.url}/openapi.json").json()
     manual = (Path(__file__).parents[2] / "docs" / "http.md").read_text()
     for path, methods in document["paths"].items():
         for method, operation in methods.items():

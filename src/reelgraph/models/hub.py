@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from reelgraph.errors import ModelError, one_line
+from reelgraph.errors import ModelError
 from reelgraph.settings import BUILTIN, NO_MODEL, Settings
 
 log = logging.getLogger(__name__)
@@ -101,7 +101,12 @@ def _download(name: str) -> Path:
     """
     from huggingface_hub import HfApi, is_offline_mode, snapshot_download
 
+    from reelgraph.models.http import new_client
+    from reelgraph.models.hub_errors import explanation
+
     log.info("Fetching the model %s", name)
+    if not is_offline_mode():
+        new_client(timeout=1).close()  # the hub's own would not say which variable is wrong
     hub = HfApi()
     try:
         files = [] if is_offline_mode() else _needed(hub.list_repo_files(name))
@@ -113,11 +118,7 @@ def _download(name: str) -> Path:
             )
         )
     except Exception as error:  # the hub passes on its HTTP client's errors, whose types vary
-        raise ModelError(
-            f"Cannot fetch the model {name}: {one_line(error)}. Check the name, the connection "
-            "and the disk's free space; "
-            "`reelgraph prepare` fetches everything for use offline."
-        ) from error
+        raise ModelError(f"Cannot fetch the model {name}: {explanation(error)}") from error
     if not all((folder / file).exists() for file in files):
         raise ModelError(f"The model {name} changed while it was being fetched. Run again.")
     return folder

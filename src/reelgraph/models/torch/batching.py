@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import torch
 from transformers import CompileConfig
 
 from reelgraph.errors import one_line
@@ -38,6 +39,11 @@ class AdaptiveBatcher:
                     raise
                 self.size = max(1, min(self.size, len(batch)) // 2)
                 log.warning("%s ran out of memory, so it takes %d at once.", self._name, self.size)
+            else:
+                continue
+            # cuBLAS and cuDNN cannot use memory that torch has cached. The failed batch's tensors
+            # join that cache only here, once the error has let go of them.
+            torch.cuda.empty_cache()
         return results
 
 

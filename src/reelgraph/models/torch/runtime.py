@@ -1,5 +1,6 @@
 """What every model that runs in torch needs: a device, and failures in Reelgraph's words."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,14 @@ import torch
 import transformers
 
 from reelgraph.errors import ModelError, ReelgraphError, one_line
+
+_OUT_OF_MEMORY = re.compile(
+    "out of memory"  # CUDA's runtime and driver, Triton, and MPS
+    "|CUDA_ERROR_OUT_OF_MEMORY"
+    "|CU[A-Z_]+_ALLOC_FAILED"  # cuBLAS, cuFFT, cuSOLVER, cuSPARSE and cuDNN 8
+    "|DEVICE_ALLOCATION_FAILED"  # cuDNN 9
+    "|Invalid buffer size"  # one tensor is larger than MPS allows
+)
 
 
 def choose_device(wanted: str) -> str:
@@ -41,8 +50,8 @@ def description(device: str, half_precision: bool) -> str:
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    """Only CUDA has a type for it."""
-    return isinstance(error, torch.OutOfMemoryError) or "MPS backend out of memory" in str(error)
+    """Only torch's own allocator for CUDA has a type for it."""
+    return isinstance(error, torch.OutOfMemoryError) or bool(_OUT_OF_MEMORY.search(str(error)))
 
 
 @contextmanager
