@@ -16,6 +16,7 @@ import pytest
 
 from reelgraph import Library
 from reelgraph.graphstore.server.process import LocalServer
+from reelgraph.ingest.identity import content_id
 from tests.invariants import assert_whole
 from tests.mock_server import HANG, chat
 from tests.serving import until
@@ -125,3 +126,26 @@ def test_ctrl_c_keeps_finished_videos_and_frames(remote, server, library, folder
     with Library() as again:
         again.ingest(folder)
     assert (stored(library), len(server.requests)) == (ALL, 24 + 1)
+
+
+def test_prune_leaves_a_running_ingest_its_work_and_clears_a_killed_ones(
+    remote, server, library, folder, home
+):
+    def captioning(name):
+        asked, server.script = len(server.requests), [chat("A dog.")] * 2 + [HANG]
+        process = ingesting(remote, folder / name)
+        until(lambda: len(server.requests) == asked + 3)
+        return process
+
+    def journals():
+        return {file.name[:16] for file in home.glob("unfinished/*.jsonl")}
+
+    with captioning("0.mp4") as killed:
+        killed.kill()
+    with captioning("1.mp4") as running:
+        assert len(journals()) == 2
+        library.prune()
+        assert journals() == {content_id(folder / "1.mp4")}
+        running.kill()
+    library.prune()
+    assert journals() == set()

@@ -14,6 +14,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.caption_file import grouped, read_caption_file
+from reelgraph.ingest.captions.journal import in_use
 from reelgraph.ingest.files import video_files
 from reelgraph.ingest.identity import storable
 from reelgraph.models.roles import Models
@@ -110,14 +111,15 @@ class Library:
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
         found = [*video_files(map(Path, named), settings.skip_folders)]
         files = [path for path, fault in found if not fault]
-        if ray is None:
-            jobs = self._ingestion(settings).from_files(files)
-            named_jobs = [*zip((path.name for path in files), jobs, strict=True)]
-            done = iter(attempt_all(named_jobs, self._database, self._progress))
-        else:
-            from reelgraph.operations import cluster
+        with in_use(settings.unfinished):
+            if ray is None:
+                jobs = self._ingestion(settings).from_files(files)
+                named_jobs = [*zip((path.name for path in files), jobs, strict=True)]
+                done = iter(attempt_all(named_jobs, self._database, self._progress))
+            else:
+                from reelgraph.operations import cluster
 
-            done = iter(cluster.ingest(ray, files, settings, self._database, self._progress))
+                done = iter(cluster.ingest(ray, files, settings, self._database, self._progress))
         return [failure(path.name, fault) if fault else next(done) for path, fault in found]
 
     def import_captions(self, file: _Path) -> builtins.list[results.Ingested]:

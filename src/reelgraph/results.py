@@ -145,6 +145,8 @@ class Contents(Video):
     frames: list[Frame]
     entities: list[Entity]
     relations: list[Relation]
+    calibrated: bool = True
+    """Whether its confidences come from the models that they were fitted to."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,6 +175,8 @@ class Audit:
     confidence: float | None
     frames: list[Evidence]
     kind: str | None = None
+    calibrated: bool = True
+    """Whether its confidence comes from the models that confidences were fitted to."""
 
 
 @dataclass(frozen=True, kw_only=True)

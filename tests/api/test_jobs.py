@@ -1,12 +1,16 @@
 """Servers that each test starts and ends itself."""
 
 import json
+import shutil
 import socket
+from pathlib import Path
 
 import pytest
 
-from reelgraph import InputError
+from reelgraph import DatabaseError, InputError, Library
 from reelgraph.api.jobs import Jobs
+from reelgraph.graphstore import writes
+from reelgraph.operations.ingest import building
 from reelgraph.settings import Settings
 from tests.clips import write_clip
 from tests.mock_server import HANG
@@ -70,6 +74,59 @@ def test_a_queued_job_keeps_its_choice_and_its_progress_rises_through_every_task
         until(lambda: jobs.get("2").status == "failed")
     assert asked == [("old.mp4", None), ("new.mp4", ("objects",))]
     assert (len(reached), reached) == (len(tasks), sorted({*reached}))
+
+
+@pytest.fixture
+def queue(remote, clips):
+    """Runs one uploaded clip as a job, in this process, where its store can be meddled with."""
+    settings = Settings.load(**remote)
+    with Jobs(settings) as jobs, Library(**remote) as library:
+
+        def add(job):
+            (settings.uploads / job).mkdir(parents=True)
+            jobs.add(job, Path(shutil.copy(clips[1], settings.uploads / job)), None)
+            return settings.uploads / job
+
+        jobs.start(library)
+        yield jobs, library, add
+    shutil.rmtree(settings.home / "jobs")
+    shutil.rmtree(settings.uploads)
+
+
+def test_a_failed_store_keeps_its_upload_only_if_it_went_through(queue, monkeypatch):
+    def failing(*arguments):
+        if outcomes.pop(0) == "stored":
+            store(*arguments)
+        raise DatabaseError("The connection was lost.")
+
+    (jobs, library, add), store, outcomes = queue, writes.store_version, ["lost", "stored"]
+    monkeypatch.setattr(writes, "store_version", failing)
+    lost = add("a1")
+    until(lambda: not lost.exists())
+    assert (jobs.get("a1").status, library.list()) == ("failed", [])
+    stored, copy = add("a2"), add("a3")
+    until(lambda: jobs.get("a3").status == "done")
+    assert (jobs.get("a2").status, stored.exists(), copy.exists()) == ("failed", True, False)
+
+
+@pytest.mark.parametrize(
+    ("module", "step", "status"),
+    [(building, "analyse", "cancelled"), (writes, "store_version", "done")],
+)
+def test_a_job_can_be_cancelled_until_it_stores_whatever_progress_says(
+    queue, monkeypatch, module, step, status
+):
+    """This library reports no progress at all."""
+
+    def cancelling(*arguments):
+        jobs.cancel("b1")
+        return original(*arguments)
+
+    (jobs, library, add), original = queue, getattr(module, step)
+    monkeypatch.setattr(module, step, cancelling)
+    upload = add("b1")
+    until(lambda: jobs.get("b1").status == status and jobs._running is None)
+    assert upload.exists() == bool(library.list()) == (status == "done")
 
 
 @pytest.mark.usefixtures("database")

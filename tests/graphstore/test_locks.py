@@ -10,7 +10,9 @@ import pytest
 
 from reelgraph import NotFoundError
 from reelgraph.graphstore import captions, locks, reads, search_keys, transfer, writes
+from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.operations import caption
+from tests.serving import until
 
 RIDING = ["a man is riding a horse"] * 30
 
@@ -126,3 +128,25 @@ def test_a_caption_is_not_stored_with_a_video_that_took_its_place(
         with pytest.raises(NotFoundError, match="just been removed"):
             library.caption("v")
     assert "dog" in library.caption("v").text
+
+
+def test_a_command_that_waits_says_what_for(library, database, import_captions, home, caplog):
+    video = import_captions("v", *RIDING[:2]).video
+    with ThreadPoolExecutor() as pool:
+        with database.session() as session, session.begin_transaction() as holding:
+            holding.run(f"{locks.LOCK} RETURN 1", video=video).consume()
+            showing = pool.submit(library.show, "v")
+            until(lambda: "changing the same data in Neo4j. Blocked by" in caplog.text)
+        assert showing.result().video == video
+        with Thumbnails(home, database).changing(video):
+            deleting = pool.submit(library.delete, "v")
+            until(lambda: f"another command that is working on the video {video}" in caplog.text)
+        assert deleting.result().video == video
+
+
+def test_closing_lets_other_threads_finish(library, import_captions):
+    import_captions("v", *RIDING[:2])
+    with meanwhile(library.list, lambda: library.show("v"), lambda: library.cypher("RETURN 1")):
+        for _ in range(30):
+            library.close()
+            time.sleep(0.03)

@@ -12,27 +12,27 @@ def hidden(subquery):
     return f"RETURN CASE WHEN rand() < 2 THEN COLLECT {{ {subquery} }} END AS found"
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "CREATE (:Stray)",
-        "MATCH (n) DETACH DELETE n",
-        "MATCH (n) CALL (n) { SET n.format = 9 } RETURN n",
-        "CREATE INDEX FOR (n:Stray) ON (n.x)",
-        "CALL db.createLabel('Stray')",
-        "CALL dbms.listConfig()",
-        "CALL db.awaitIndexes()",
-        "SHOW USERS",
-        "SHOW SETTINGS",
-        "SHOW TRANSACTIONS",
-        "TERMINATE TRANSACTIONS 'neo4j-transaction-0'",
-        "UNWIND [1] AS x CALL (x) { RETURN 1 AS y } IN TRANSACTIONS RETURN y",
-        "LOAD CSV FROM $url AS line RETURN line",
-        hidden("load  csv with headers from $url AS line RETURN line"),
-        hidden('WITH 1 AS `"` LOAD /* */ CSV FROM $url AS line RETURN line'),
-        hidden("CALL db.info() YIELD name RETURN name"),
-    ],
-)
+REFUSED = [
+    "CREATE (:Stray)",
+    "MATCH (n) DETACH DELETE n",
+    "MATCH (n) CALL (n) { SET n.format = 9 } RETURN n",
+    "CREATE INDEX FOR (n:Stray) ON (n.x)",
+    "CALL db.createLabel('Stray')",
+    "CALL dbms.listConfig()",
+    "CALL db.awaitIndexes()",
+    "SHOW USERS",
+    "SHOW SETTINGS",
+    "SHOW TRANSACTIONS",
+    "TERMINATE TRANSACTIONS 'neo4j-transaction-0'",
+    "UNWIND [1] AS x CALL (x) { RETURN 1 AS y } IN TRANSACTIONS RETURN y",
+    "LOAD CSV FROM $url AS line RETURN line",
+    hidden("load  csv with headers from $url AS line RETURN line"),
+    hidden('WITH 1 AS `"` LOAD /* */ CSV FROM $url AS line RETURN line'),
+    hidden("CALL db.info() YIELD name RETURN name"),
+]
+
+
+@pytest.mark.parametrize("query", REFUSED)
 def test_anything_but_reading_the_graph_is_refused(library, server, query):
     with pytest.raises(QueryError, match="Refused"):
         library.cypher(query, {"url": server.url})
@@ -43,6 +43,44 @@ def test_a_plug_ins_function_is_refused():
     plan = {"operatorType": "Projection@neo4j", "args": {"Details": "apoc.cypher.run($q) AS x"}}
     with pytest.raises(QueryError, match=r"plug-in function apoc\.cypher\.run"):
         guard.check("r", plan)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {},
+        {"operatorType": "Projection@neo4j"},
+        {"operatorType": "Projection@neo4j", "args": {"Details": {"text": "x"}}},
+        {"operatorType": "FetchAddress@neo4j", "args": {}},
+    ],
+)
+def test_a_plan_that_cannot_be_read_is_refused(step):
+    with pytest.raises(QueryError, match="cannot read"):
+        guard.check("r", {"operatorType": "ProduceResults@neo4j", "args": {}, "children": [step]})
+
+
+def test_a_server_whose_plans_hide_subqueries_is_not_trusted():
+    plan = {"operatorType": "Projection@neo4j", "args": {"Details": "subquery_0 AS found"}}
+    with pytest.raises(QueryError, match=r"cannot read the plans of Neo4j/2030\.01"):
+        guard.check_server("Neo4j/2030.01.0", lambda _: plan)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "MATCH p = shortestPath((a:Entity)-[*]-(b:Frame)) RETURN p",
+        "MATCH p = SHORTEST 2 (:Video)(()-->()){1,3}(:Entity) RETURN p",
+        "MATCH (a:Video) OPTIONAL MATCH (a)-[*1..2]->(b) WHERE NOT (b)--() RETURN DISTINCT b",
+        "MATCH (e:Entity) WHERE e.name STARTS WITH 'm' OR e.id IN ['a'] RETURN e ORDER BY e.id",
+        "MATCH (a)-->(b)-->(c) WHERE NOT (a)-->(c) RETURN a, count(*) SKIP 1 LIMIT 2",
+        "MATCH ()-[r:RELATES]->() RETURN count(r) AS n UNION RETURN 1 AS n",
+        "MATCH (a:Entity), (b:Mention) WHERE a.id = b.id RETURN [(a)-->(m) | m], {a: 'CALL x'}",
+        "MATCH (n) WHERE elementId(n) = '' CALL (n) { MATCH (n)--(m) RETURN m } FINISH",
+        "SHOW INDEXES",
+    ],
+)
+def test_every_way_of_reading_is_allowed(library, query):
+    assert not library.cypher(query).truncated
 
 
 @pytest.mark.parametrize(

@@ -89,11 +89,12 @@ def test_hand_written_cypher_names_only_what_is_declared():
     assert {*re.findall(r"(?<!\.)\.([a-z_]+)", cypher)} <= declared
 
 
-def test_each_id_is_unique_in_the_database(database):
-    unique = database.read("SHOW CONSTRAINTS YIELD labelsOrTypes, properties")
-    assert {row["labelsOrTypes"][0] for row in unique if row["properties"] == ["id"]} == {
-        label for label, kind in NODES.items() if "id" in kind.model_fields
-    }
+def test_each_id_is_indexed_and_unique_in_the_database(database):
+    """A constraint on tracks could keep an older library in a shared database from migrating."""
+    with_ids = {label for label, kind in NODES.items() if "id" in kind.model_fields}
+    for shown, labels in {"INDEXES": with_ids, "CONSTRAINTS": with_ids - {"Track"}}.items():
+        rows = database.read(f"SHOW {shown} YIELD labelsOrTypes, properties")
+        assert {row["labelsOrTypes"][0] for row in rows if row["properties"] == ["id"]} == labels
 
 
 def test_the_docs_show_the_declared_graph():

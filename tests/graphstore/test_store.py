@@ -1,14 +1,17 @@
 """Writes and reads of graphs that are spelt out here, with no model between."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from reelgraph import DatabaseError
-from reelgraph.graphstore import captions, migrations, reads, writes
+from reelgraph.graphstore import captions, reads, search_keys, writes
+from reelgraph.graphstore.database import Database
 from reelgraph.ingest.objects.detection import MOST_DETECTIONS
+from reelgraph.results import silent
 from reelgraph.scene.boxes import Detection
 from reelgraph.scene.embedding import phrases
 from reelgraph.scene.events import find_events
@@ -16,8 +19,8 @@ from reelgraph.scene.fusion import Fusion, Pixels
 from reelgraph.scene.graph import Frame, SceneGraph, Track
 from reelgraph.scene.scenes import consolidate_scenes
 from reelgraph.scene.text.factual import read_factual
-from reelgraph.scene.widths import APPEARANCE_WIDTH
-from reelgraph.settings import MAX_FRAMES
+from reelgraph.scene.widths import APPEARANCE_WIDTH, fitted
+from reelgraph.settings import MAX_FRAMES, Settings
 from training.subgraphs import top_subgraph
 
 VIDEO = writes.NewVideo("abc", "v", 4.0)
@@ -85,6 +88,26 @@ def test_a_version_at_the_limits_on_frames_and_detections_is_stored_and_removed(
     writes.remove_video(database, "abc")
 
 
+@pytest.mark.parametrize("width", [512, 1024])
+def test_another_models_vectors_are_found_at_their_own_width_and_at_format_1s(database, width):
+    pictures = np.random.default_rng(0).normal(size=(4, width)) / width**0.5
+    for name, stored in {"own": width, "old": 768}.items():
+        version = replace(
+            VERSION,
+            settings={"image_encoder": "other"},
+            pictures=[fitted(picture, stored) for picture in pictures],
+            hubness=[0.0] * 4,
+        )
+        writes.store_version(database, replace(VIDEO, id=name), version)
+    assert {*map(len, search_keys.pictures(database, "own-v1"))} == {width}
+    probe = search_keys.Probe("any", "other", picture=pictures[2].tolist())
+    best = search_keys.candidates(database, probe, 1, None)
+    assert best == {("own-v1", 2), ("old-v1", 2)}
+    assert search_keys.candidates(database, probe, 1, "old-v1") == {("old-v1", 2)}
+    cosines = [each.picture for each in search_keys.candidate_frames(database, probe, best)]
+    assert cosines == pytest.approx([1, 1], abs=1e-4)
+
+
 def test_racing_writers_store_each_recipe_once(database):
     def store(at):
         return writes.store_version(database, VIDEO, replace(VERSION, settings={"n": at % 2}))
@@ -95,6 +118,10 @@ def test_racing_writers_store_each_recipe_once(database):
 
 
 def test_racing_migrations_all_succeed(database):
+    def open_anew(_):
+        with closing(Database(Settings.load(), silent)) as own:
+            return own.open()
+
     indexes = "SHOW INDEXES YIELD name, type WHERE type IN ['VECTOR', 'FULLTEXT'] RETURN name"
     before = database.read(indexes)
     for _ in range(3):
@@ -102,7 +129,7 @@ def test_racing_migrations_all_succeed(database):
             database.write(f"DROP INDEX {index['name']}")
         database.write("MATCH (r:Reelgraph) SET r.format = 0, r.migrations = []")
         with ThreadPoolExecutor(4) as pool:
-            assert len({*pool.map(migrations.migrate, [database] * 4)}) == 1
+            assert {*pool.map(open_anew, range(4))} == {database.open()}
         assert database.read(indexes) == before
 
 

@@ -90,6 +90,22 @@ def test_a_mirror_need_hold_only_the_main_branch(settings, mirror, weights, unus
     assert ["/main" in path for path, *_ in mirror.requests] == [True] * 5
 
 
+@pytest.mark.parametrize(
+    ("status", "headers", "cause"),
+    [
+        (401, {"X-Error-Code": "GatedRepo"}, "it is gated. Accept its terms.*HF_TOKEN"),
+        (404, {"X-Error-Code": "RepoNotFound"}, "no such model.*HF_TOKEN"),
+        (429, {"Retry-After": 90}, "rate limit is reached. Run again in 90 s"),
+    ],
+)
+def test_a_refusal_keeps_its_cause(settings, mirror, monkeypatch, status, headers, cause):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    mirror.script = [listed("model.safetensors")]
+    mirror.otherwise = status, "", headers
+    with pytest.raises(ModelError, match=cause):
+        hub.fetch(NAME, settings)
+
+
 def test_a_model_that_changes_between_two_files_is_not_taken_for_whole(settings, mirror):
     files, later = listed("config.json", "model.safetensors"), "1" * 40
     mirror.script = [files, *served("{}"), *served("weights", later)]

@@ -4,10 +4,15 @@ import json
 
 import av
 import pytest
+import transformers
 
 from reelgraph import InputError, Library, SettingsError
+from reelgraph.cli.browse import print_audits
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.models import hub
 from reelgraph.models.footage import footage
+from reelgraph.settings import Settings
+from tests.clips import write_clip
 
 
 def names(moments):
@@ -119,3 +124,34 @@ def test_pixels_are_searched_checked_and_cut_out(library, tmp_path, caplog):
     with Library(image_encoder="none") as blind:
         assert blind.search(image=tmp_path / "still.png") == []
     assert "encoded by google/siglip" in caplog.text
+
+
+def test_other_encoders_keep_their_widths_and_are_said_to_be_uncalibrated(
+    remote, tmp_path, caplog, capsys
+):
+    """The default encoders' architectures, small and untrained, with vectors of 32 and 48."""
+    defaults = Settings.load()
+    for role, width in {"encoder": 32, "image_encoder": 48}.items():
+        source = hub.fetch(getattr(defaults, role), defaults)
+        config = transformers.AutoConfig.from_pretrained(source)
+        for part in [getattr(config, name) for name in config.sub_configs] or [config]:
+            part.update({"hidden_size": width, "projection_size": width})
+            part.update({"num_hidden_layers": 1, "num_attention_heads": 2})
+        transformers.AutoModel.from_config(config).save_pretrained(tmp_path / role)
+        transformers.AutoProcessor.from_pretrained(source).save_pretrained(tmp_path / role)
+        remote[role] = str(tmp_path / role)
+    with Library(**remote) as library:
+        library.caption(write_clip(tmp_path / "clip.mp4"))
+        widths = "MATCH (k:Searched) RETURN DISTINCT size(k.meaning) AS a, size(k.picture) AS b"
+        assert library.cypher(widths) == [{"a": 32, "b": 48}]
+        (moment,) = library.search(image=library.thumbnail("clip.mp4"), limit=1)
+        assert moment.evidence.signals["picture"] > 0.99
+        assert library.search("a horse", min_score=0)[0].evidence.signals["meaning"]
+        library.backup(tmp_path / "all.zip")
+        library.delete("clip.mp4")
+        library.restore(tmp_path / "all.zip")
+        assert library.cypher(widths) == [{"a": 32, "b": 48}]
+        assert not library.show("clip.mp4").calibrated
+        print_audits(library.audit("clip.mp4"))
+    assert "(not calibrated)" in capsys.readouterr().out
+    assert caplog.text.count("not calibrated for the") == 2

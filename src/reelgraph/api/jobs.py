@@ -1,6 +1,7 @@
 """Ingestion as jobs, one at a time. Each is a file, so the queue outlives the server."""
 
 import logging
+import os
 import secrets
 import shutil
 import threading
@@ -15,6 +16,7 @@ from pydantic import BaseModel, ValidationError
 from reelgraph.errors import InputError, NotFoundError, ReelgraphError, one_line
 from reelgraph.ingest.identity import storable
 from reelgraph.library import Library
+from reelgraph.operations.ingest.commit_point import before_commit
 from reelgraph.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -39,7 +41,7 @@ class QueueFullError(ReelgraphError):
 
 
 class _CalledOff(BaseException):
-    """Raised through the library from its progress callback, as Ctrl-C would be."""
+    """Raised through the library from one of its callbacks, as Ctrl-C would be."""
 
 
 class Job(BaseModel):
@@ -150,16 +152,25 @@ class Jobs:
         if threading.current_thread() is not self._worker or not self._running:
             return
         with self._changed:
-            if self._running.status == "cancelled" or (self._closed and not self._storing):
-                raise _CalledOff
-            kind = label.partition(" ")[0]
-            self._storing |= kind == "Storing"
-            start, end = _STAGES.get(kind, (0, 0))
+            self._stop_if_called_off()
+            start, end = _STAGES.get(label.partition(" ")[0], (0, 0))
             reached = round(start + (end - start) * done / max(total, 1), 3)
             self._running.progress = max(self._running.progress, reached)
 
+    def _stop_if_called_off(self) -> None:
+        cancelled = self._running and self._running.status == "cancelled"
+        if cancelled or (self._closed and not self._storing):
+            raise _CalledOff
+
+    def _begin_storing(self) -> None:
+        with self._changed:
+            self._stop_if_called_off()
+            self._storing = True
+
     def _work(self, library: Library) -> None:
+        before_commit.set(self._begin_storing)
         while True:
+            self._discard_failed(library)
             with self._changed:
                 self._running, self._storing = None, False
                 self._changed.wait_for(lambda: self._closed or self._next())
@@ -186,7 +197,7 @@ class Jobs:
         (outcome,) = library.ingest(record.path, extract=record.extract)
         if not outcome.video:
             raise InputError((outcome.error or "").replace(str(record.path), record.name))
-        self.report("Storing", 1, 1)
+        self.report("Storing", 1, 1)  # for a video that was stored already
         try:
             library.caption(outcome.video)
         except ReelgraphError as error:  # the video is stored all the same
@@ -201,6 +212,17 @@ class Jobs:
         if not self._storing:
             self._discard(record)
         self._save(record)
+
+    def _discard_failed(self, library: Library) -> None:
+        """A store that failed may have gone through, so the library says which uploads it needs."""
+        with self._changed:
+            failed = [each for each in self._records.values() if each.status == "failed"]
+        if left := [each for each in failed if os.path.exists(self._settings.uploads / each.job)]:
+            with suppress(ReelgraphError, OSError):  # it is asked again after the next job
+                needed = {video.path for video in library.list()}
+                for record in left:
+                    if str(record.path) not in needed:
+                        self._discard(record)
 
     def _next(self) -> _Record | None:
         return next((each for each in self._records.values() if each.status == "queued"), None)

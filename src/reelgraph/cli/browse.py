@@ -63,6 +63,8 @@ def show(
             for e in shown.entities
         ],
     )
+    if not shown.calibrated:
+        print("The confidences are not calibrated for the models that made this version.")
     print()
     print_table(
         ("subject", "predicate", "object", "frames"),
@@ -201,6 +203,7 @@ def print_audits(audits: list[Audit]) -> None:
     for each in audits:
         attributes = f"; {', '.join(each.attributes)}" if each.attributes else ""
         sure = "" if each.confidence is None else f", confidence {each.confidence:.2f}"
+        sure += " (not calibrated)" * bool(sure and not each.calibrated)
         seen = f"{len(each.frames)} frame(s){sure}{attributes}"
         print(cell(f"{_label(each.name, each.entity)}: {seen}"))
         boxed = any(frame.sources != ["caption"] for frame in each.frames)

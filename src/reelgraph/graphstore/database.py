@@ -1,32 +1,27 @@
-"""The connection to a library's Neo4j: the server in `NEO4J_URI`, or else Reelgraph's own."""
+"""A library's Neo4j database: on the server in `NEO4J_URI`, or else on Reelgraph's own.
 
+Other tools export `NEO4J_URI` too. So a database there that holds no library reads as an empty
+one, and is left as it is until there is something to store.
+"""
+
+import logging
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from contextlib import closing, contextmanager
+from typing import Any
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError
 
-from reelgraph.errors import DatabaseError, one_line
-from reelgraph.graphstore import migrations
+from reelgraph.errors import DatabaseError
+from reelgraph.graphstore import migrations, schema
+from reelgraph.graphstore.connection import Connection, Result, Row
 from reelgraph.graphstore.server.process import USERNAME, LocalServer
 from reelgraph.results import DatabaseStatus, Progress
 from reelgraph.settings import Settings, without_secrets
 
-Result = TypeVar("Result")
-Row = dict[str, Any]
-
-_RETRY_SECONDS, _LOCAL_RETRY_SECONDS = 10, 2
-"""The built-in server does not come back by itself, so only a deadlock is worth waiting out."""
-_WRITE_SECONDS = 600
-_CRIPPLED = {
-    "Neo.DatabaseError.Transaction.TransactionCommitFailed",
-    "Neo.DatabaseError.Transaction.TransactionLogError",
-    "Neo.DatabaseError.Transaction.TransactionStartFailed",
-    "Neo.TransientError.General.DatabaseUnavailable",
-}
-"""Once a write to its disk has failed, Neo4j refuses all work until it is restarted."""
+log = logging.getLogger(__name__)
 
 
 class Database:
@@ -36,28 +31,35 @@ class Database:
         self._settings = settings
         self._progress = progress
         self._server = None if settings.neo4j_uri else LocalServer(settings.home)
-        self._driver: neo4j.Driver | None = None
-        self._library_id = ""
-        self._opening = threading.RLock()
+        self._lock = threading.RLock()
+        self._connection: Connection | None = None
+        self._users: Counter[Connection] = Counter()
+        self._library_id: str | None = None
 
-    def open(self) -> str:
-        """Start the server if need be, connect and migrate. Returns the library's id."""
-        with self._opening:
-            if self._driver and self._server and not self._server.still_running():
-                self.close()
-            if self._driver is None:
-                self._driver = self._connect()
-                try:
-                    self._library_id = migrations.migrate(self)
-                except BaseException:
-                    self.close()
-                    raise
+    def open(self) -> str | None:
+        """Start the server if need be, connect and migrate. Returns the library's id, if any."""
+        with self._lock, self._connected() as connection:
+            if self._library_id is None and (self._server or migrations.state(connection)):
+                self._library_id = migrations.migrate(connection)
             return self._library_id
 
+    def create(self) -> str:
+        """Open the library, and make one if the database has none. Returns its id."""
+        with self._lock:
+            if found := self.open():
+                return found
+            with self._connected() as connection:
+                self._check_vacant(connection)
+                self._library_id = migrations.migrate(connection)
+                return self._library_id
+
     def close(self) -> None:
-        if self._driver:
-            self._driver.close()
-            self._driver = None
+        """What other threads have begun, they finish on the old connection."""
+        with self._lock:
+            old, self._connection, self._library_id = self._connection, None, None
+            if old and not self._users[old]:
+                del self._users[old]
+                old.close()
 
     def stop(self) -> None:
         if self._server is None:
@@ -72,7 +74,7 @@ class Database:
         """Starts nothing."""
         if self._server is None:
             try:
-                self._connect().close()
+                Connection(self._settings, None).close()
                 running = True
             except DatabaseError as error:
                 if isinstance(error.__cause__, AuthError | ConfigurationError):
@@ -88,82 +90,94 @@ class Database:
             managed=self._server is not None,
         )
 
+    def stored_format(self) -> int | None:
+        """The library's format, if there is a library. Migrates nothing."""
+        with self._connected() as connection:
+            state = migrations.state(connection)
+        return state.format if state else None
+
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        with self.session() as session:
-            return session.execute_read(lambda tx: tx.run(query, parameters).data())
+        """No rows where there is no library, whatever else the database holds."""
+        return self._run(lambda on: on.read(query, **parameters)) if self.open() else []
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         return self.transact(lambda tx: tx.run(query, parameters).data())
 
     def transact(self, work: Callable[[neo4j.ManagedTransaction], Result]) -> Result:
-        """All of `work` or none of it. The driver retries, so it must be safe to run twice."""
-        with self.session() as session:
-            return session.execute_write(neo4j.unit_of_work(timeout=_WRITE_SECONDS)(work))
+        """All of `work` or none of it. It may be tried again, so it must be safe to run twice."""
+        self.create()
+        return self._run(lambda on: on.transact(work))
 
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
         self.open()
-        assert self._driver
-        with (
-            self._translated(),
-            self._driver.session(database=self._settings.neo4j_database, **options) as session,
-        ):
+        with self._connected() as connection, connection.session(**options) as session:
             yield session
 
     @property
     def _uri(self) -> str:
         return self._server.uri if self._server else without_secrets(self._settings.neo4j_uri or "")
 
-    def _connect(self) -> neo4j.Driver:
-        auth = None
-        if self._server:
-            auth = (USERNAME, self._server.claim(self._settings, self._progress))
-        elif password := self._settings.neo4j_password:
-            auth = (self._settings.neo4j_username, password.get_secret_value())
-        # The driver raises ValueError for some faulty addresses.
-        with self._translated((DriverError, ValueError)):
-            driver = neo4j.GraphDatabase.driver(
-                self._settings.neo4j_uri or self._uri,
-                auth=auth,
-                connection_timeout=10,
-                max_transaction_retry_time=_LOCAL_RETRY_SECONDS if self._server else _RETRY_SECONDS,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-            try:
-                driver.verify_connectivity()
-            except BaseException:
-                driver.close()
+    def _run(self, work: Callable[[Connection], Result]) -> Result:
+        """Once more if the built-in server was restarted under it, to end a runaway query."""
+        began = self._server.last_restart() if self._server else None
+        try:
+            with self._connected() as connection:
+                return work(connection)
+        except DatabaseError as error:
+            restarted = self._server and self._server.last_restart() != began
+            if not (restarted and isinstance(error.__cause__, DriverError)):
                 raise
-        return driver
+        self.close()
+        with self._connected() as connection:
+            return work(connection)
 
     @contextmanager
-    def _translated(
-        self, unreachable: tuple[type[Exception], ...] = (DriverError,)
-    ) -> Iterator[None]:
+    def _connected(self) -> Iterator[Connection]:
+        with self._lock:
+            if self._server and not self._server.still_running():
+                self.close()
+            self._connection = connection = self._connection or self._connect()
+            self._users[connection] += 1
         try:
-            yield
-        except AuthError as error:
-            source = (
-                self._server.password_file if self._server else "NEO4J_USERNAME and NEO4J_PASSWORD"
-            )
+            yield connection
+        except DatabaseError:
+            # The database may have been replaced, and would never reach our bookmarks.
+            if self._server is None:
+                self.close()
+            raise
+        finally:
+            with self._lock:
+                self._users[connection] -= 1
+                if connection is not self._connection and not self._users[connection]:
+                    del self._users[connection]
+                    connection.close()
+
+    def _connect(self) -> Connection:
+        if self._server:
+            self._server.claim(self._settings, self._progress)
+        connection = Connection(self._settings, self._server)
+        try:
+            connection.check_version()
+        except DatabaseError:
+            with closing(connection):
+                raise
+        return connection
+
+    def _check_vacant(self, connection: Connection) -> None:
+        (info,) = connection.read("CALL db.info() YIELD name")
+        place = f"the database {info['name']!r} at {self._uri} (from NEO4J_URI)"
+        taken = [
+            label
+            for label in schema.LABELS
+            if connection.read(f"MATCH (:{label}) RETURN true LIMIT 1")
+        ]
+        if migrations.state(connection):  # another command has just made it
+            return
+        if taken and not self._settings.share_database:
             raise DatabaseError(
-                f"Neo4j at {self._uri} refused the login. Check {source}."
-            ) from error
-        except Neo4jError as error:
-            message = " ".join((error.message or "").split())[:400]
-            told = f"Neo4j at {self._uri} failed: {message} ({error.code})."
-            if self._server and error.code in _CRIPPLED:
-                self._server.stop(gently=False)  # it would wait for a write that cannot succeed
-                told += (
-                    f" It has been stopped. Check the free space in {self._server.folder}, "
-                    "and run again."
-                )
-            raise DatabaseError(told) from error
-        except unreachable as error:
-            remedy = (
-                "Run again to restart it" if self._server else "Check NEO4J_URI, and that it runs"
+                f"Other data in {place} has labels that Reelgraph uses: {', '.join(taken)}. "
+                "Nothing was changed. Unset NEO4J_URI, choose another NEO4J_DATABASE, or allow "
+                "Reelgraph's constraints on those nodes with the setting share_database."
             )
-            raise DatabaseError(
-                f"Cannot reach Neo4j at {self._uri}: {one_line(error)}. {remedy}."
-            ) from error
+        log.warning("Starting a new library in %s.", place)

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from neo4j import ManagedTransaction
 
 from reelgraph.errors import NotFoundError
-from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.connection import Row
+from reelgraph.graphstore.database import Database
 
 Found = TypeVar("Found")
 
@@ -39,7 +40,7 @@ def of_videos(
         tx.run(_LOCK_EACH, videos=ordered).consume()
         return tx.run(query, parameters).data()
 
-    return database.transact(read)
+    return database.transact(read) if database.open() else []
 
 
 def of_video(database: Database, video: str, query: str, /, **parameters: Any) -> list[Row]:

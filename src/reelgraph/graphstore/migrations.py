@@ -5,17 +5,16 @@ a migration; never edit one that was released. Several may lead to one format.
 """
 
 from dataclasses import dataclass
-from typing import Any, Protocol
 
 from reelgraph.errors import DatabaseError
+from reelgraph.graphstore.connection import Connection, Row
 
 
-class Connection(Protocol):
-    """What migrating needs of a database that is being opened."""
-
-    def read(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]: ...
-
-    def write(self, query: str, /, **parameters: Any) -> list[dict[str, Any]]: ...
+@dataclass(frozen=True)
+class State:
+    id: str
+    format: int
+    done: list[str]
 
 
 @dataclass(frozen=True)
@@ -67,16 +66,38 @@ MIGRATIONS = (
         2,
         "objects",
         (
-            "CREATE CONSTRAINT reelgraph_track_id IF NOT EXISTS "
-            "FOR (n:Track) REQUIRE n.id IS UNIQUE",
+            # No constraint, which another program's tracks in the same database might break.
+            "CREATE INDEX reelgraph_track_id IF NOT EXISTS FOR (n:Track) ON (n.id)",
             "CREATE INDEX reelgraph_entity_kind IF NOT EXISTS FOR (n:Entity) ON (n.kind)",
             "CALL db.awaitIndexes()",
             *(
                 f"MATCH (n:{label}) WHERE n.id > $after WITH n ORDER BY n.id LIMIT 10000 "
-                f"CALL (n) {{ MATCH (n)<-[:{owning}]-() WHERE n.sources IS NULL "
+                f"CALL (n) {{ MATCH (n){owned}(:Version)<-[:HAS_VERSION]-(:Video) "
+                "WHERE n.sources IS NULL "
                 "SET n.sources = ['caption'] } RETURN max(n.id) AS after"
-                for label, owning in (("Mention", "SHOWS"), ("Event", "HAS_EVENT"))
+                for label, owned in (
+                    ("Mention", "<-[:SHOWS]-(:Frame)<-[:HAS_FRAME]-"),
+                    ("Event", "<-[:HAS_EVENT]-"),
+                )
             ),
+        ),
+    ),
+    Migration(
+        2,
+        "widths",
+        (
+            # With no stated width, an index takes each model's vectors as they are.
+            *(
+                statement
+                for kind in ("picture", "meaning")
+                for statement in (
+                    f"DROP INDEX reelgraph_{kind} IF EXISTS",
+                    f"CREATE VECTOR INDEX reelgraph_{kind} IF NOT EXISTS "
+                    f"FOR (n:Searched) ON n.{kind} "
+                    "OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine'}}",
+                )
+            ),
+            "CALL db.awaitIndexes(600)",
         ),
     ),
 )
@@ -95,15 +116,25 @@ def current_format() -> int:
     return MIGRATIONS[-1].format
 
 
+def state(database: Connection) -> State | None:
+    """None if the database holds no library.
+
+    It is read as a write, from a cluster's leader, so no later read sees anything older.
+    """
+    found = next((State(**row) for row in database.write(_STATE)), None)
+    if found and found.format > current_format():
+        raise DatabaseError(
+            f"This library has format {found.format}, from a newer release of Reelgraph; this "
+            f"release reads up to format {current_format()}. Upgrade Reelgraph. "
+            "Nothing was changed."
+        )
+    return found
+
+
 def migrate(database: Connection) -> str:
     """Bring the database to this release's format, and return the library's id."""
-    state = database.read(_STATE)
-    found, done = (state[0]["format"], state[0]["done"]) if state else (0, [])
-    if found > current_format():
-        raise DatabaseError(
-            f"This library has format {found}, from a newer release of Reelgraph; this release "
-            f"reads up to format {current_format()}. Upgrade Reelgraph. Nothing was changed."
-        )
+    found = state(database)
+    done = found.done if found else []
     for migration in (each for each in MIGRATIONS if each.name not in done):
         for statement in migration.statements:
             after: str | None = ""
@@ -111,10 +142,10 @@ def migrate(database: Connection) -> str:
                 rows = _apply(database, statement, after)
                 after = rows[0]["after"] if rows else None
         database.write(_RECORD, format=migration.format, name=migration.name)
-    return str((state or database.read(_STATE))[0]["id"])
+    return found.id if found else str(database.write(_STATE)[0]["id"])
 
 
-def _apply(database: Connection, statement: str, after: str) -> list[dict[str, Any]]:
+def _apply(database: Connection, statement: str, after: str) -> list[Row]:
     try:
         return database.write(statement, after=after)
     except DatabaseError as error:

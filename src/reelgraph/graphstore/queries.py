@@ -3,7 +3,9 @@
 import json
 import math
 import re
+import threading
 from collections.abc import Mapping
+from concurrent.futures import Future, wait
 from typing import Any
 
 import neo4j
@@ -32,6 +34,25 @@ def run_query(
         raise QueryError(
             f"The query is over {MAX_QUERY_CHARACTERS:,} characters. Put long values in parameters."
         )
+    database.open()  # starting the server is no part of the query's time
+    # Neo4j cannot stop inside an expression, so the caller does not wait for it to.
+    answer: Future[Rows] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(_judged_and_read(database, query, parameters, settings))
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()  # a pool's would hold up the program's exit
+    if not wait([answer], settings.query_timeout).done:
+        raise QueryError(_too_slow(settings))
+    return answer.result()
+
+
+def _judged_and_read(
+    database: Database, query: str, parameters: Mapping[str, Any], settings: Settings
+) -> Rows:
     # An explicit transaction, which the driver does not retry: a query that exhausts the heap
     # fails as a transient error.
     with database.session(
@@ -41,6 +62,9 @@ def run_query(
         try:
             summary = transaction.run(_EXPLAIN + query, dict(parameters)).consume()
             guard.check(summary.query_type, summary.plan)
+            guard.check_server(
+                summary.server.agent, lambda own: transaction.run(_EXPLAIN + own).consume().plan
+            )
             return _limited(transaction.run(query, dict(parameters)), settings.query_rows)
         except AuthError:
             raise
@@ -64,13 +88,17 @@ def _limited(result: neo4j.Result, most: int) -> Rows:
     return rows
 
 
+def _too_slow(settings: Settings) -> str:
+    return (
+        f"The query ran past the limit of {settings.query_timeout:g} s. "
+        "Narrow it, or raise query_timeout."
+    )
+
+
 def _message(error: Neo4jError, settings: Settings) -> str:
     message = error.message or ""
     if "TransactionTimedOut" in (error.code or ""):
-        return (
-            f"The query ran past the limit of {settings.query_timeout:g} s. "
-            "Narrow it, or raise query_timeout."
-        )
+        return _too_slow(settings)
     if "conflicting values for execution mode" in message:
         return "PROFILE is not supported. Run the query without it."
     return "The query failed: " + re.sub(

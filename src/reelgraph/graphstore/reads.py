@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from reelgraph import results
 from reelgraph.graphstore import locks, schema, tracks
-from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.connection import Row
+from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.schema import projection
+from reelgraph.models.fitted import has_calibrated_confidences
 from reelgraph.scene.boxes import Detection
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
 
@@ -17,12 +19,14 @@ if TYPE_CHECKING:
 
 _Frozen = TypeVar("_Frozen", bound="DataclassInstance")
 
+_OURS = "video.last_version IS NOT NULL"
+"""A shared database may hold another program's videos."""
 _CURRENT = "head([(video)-[:CURRENT]->(current) | current])"
 _VIDEO = f"""video.id AS video, video.name AS name, video.duration AS duration,
   version.number AS version, video.path AS path, video.width AS width, video.height AS height,
   video.width IS NOT NULL AND video.duration <= {results.STILL_SECONDS} AS still"""
 _VIDEOS = f"""
-MATCH (video:Video) WHERE {{condition}}
+MATCH (video:Video) WHERE {{condition}} AND {_OURS}
 WITH video, {_CURRENT} AS version
 RETURN {_VIDEO} ORDER BY name, video
 """
@@ -50,14 +54,15 @@ RETURN COLLECT {{
 }} AS relations
 """
 _AUDIT = f"""
-MATCH (:Version {{id: $version}})-[:HAS_ENTITY]->(e)-[edge:MERGED_FROM]->(m)<-[:SHOWS]-(f)
-WITH e, edge, m, f ORDER BY f.position
-WITH e, collect([
+MATCH (v:Version {{id: $version}})-[:HAS_ENTITY]->(e)-[edge:MERGED_FROM]->(m)<-[:SHOWS]-(f)
+WITH v, e, edge, m, f ORDER BY f.position
+WITH v, e, collect([
   {projection("f", schema.Frame, results.Evidence)},
   {projection("m", schema.Mention, results.Evidence, mention="m.name", mention_id="m.id")},
   {projection("edge", schema.Merge, results.Evidence)}
 ]) AS frames
-RETURN {projection("e", schema.Entity, results.Audit, entity="e.id")} AS entity, frames
+RETURN {projection("e", schema.Entity, results.Audit, entity="e.id")} AS entity, frames,
+  v.settings AS settings
 ORDER BY e.weight DESC, e.position
 """
 MENTION = projection("m", schema.Mention, Mention, position="m.position")
@@ -90,7 +95,7 @@ MATCH (:Version {{id: $version}})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
 RETURN {_EVENT} AS found, {tracks.EVENT_PLACES} AS places ORDER BY event.position
 """
-_NAMED = "MATCH (video:Video) WHERE toLower(video.name) CONTAINS toLower($name)"
+_NAMED = f"MATCH (video:Video) WHERE {_OURS} AND toLower(video.name) CONTAINS toLower($name)"
 _COVERS = f"""
 {_NAMED}
 WITH video ORDER BY video.name, video.id SKIP $offset LIMIT $limit
@@ -160,6 +165,7 @@ def contents(
     return results.Contents(
         **vars(replace(video, version=version.version)),
         partial=version.partial,
+        calibrated=has_calibrated_confidences(version.settings),
         frames=[results.Frame(**_located(frame, thumbnails)) for frame in row["frames"]],
         entities=[results.Entity(**entity) for entity in row["entities"]],
         relations=[results.Relation(**relation) for relation in row["relations"]],
@@ -170,6 +176,7 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
     return [
         results.Audit(
             **row["entity"],
+            calibrated=has_calibrated_confidences(json.loads(row["settings"])),
             frames=[
                 results.Evidence(**_located(frame, thumbnails), **mention, **merge)
                 for frame, mention, merge in row["frames"]
@@ -222,8 +229,9 @@ def events(database: Database, version: str) -> list[results.Event]:
 def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:
     """Of a video's stored sentences, each has the one whose k is nearest to `top_k`."""
     rows = _listed(database, _COVERS, name=name, offset=offset, limit=limit, top_k=top_k)
-    (counted,) = database.read(f"{_NAMED} RETURN count(video) AS total", name=name)
-    return results.Covers(total=counted["total"], covers=[results.Cover(**row) for row in rows])
+    counted = database.read(f"{_NAMED} RETURN count(video) AS total", name=name)
+    total = counted[0]["total"] if counted else 0
+    return results.Covers(total=total, covers=[results.Cover(**row) for row in rows])
 
 
 def nearest_thumbnail(database: Database, video: str, time: float) -> str | None:

@@ -28,7 +28,6 @@ from reelgraph.graphstore.values import (
     Vector,
     Weight,
 )
-from reelgraph.scene.widths import WIDTHS
 
 
 class Properties(BaseModel):
@@ -103,9 +102,9 @@ class SearchKey(Properties):
     caption: str
     facts: str
     encoder: Name | None = None
-    meaning: Annotated[list[float] | None, Vector(WIDTHS["meaning"])] = None
+    meaning: Annotated[list[float] | None, Vector()] = None
     image_encoder: Name | None = None
-    picture: Annotated[list[float] | None, Vector(WIDTHS["picture"])] = None
+    picture: Annotated[list[float] | None, Vector()] = None
     ease: Annotated[float, Field(ge=-1, le=1)] | None = None
     """The picture's hubness, under the name that format 1 gave it."""
 
@@ -215,6 +214,7 @@ RELATIONSHIPS = (
 """In the order of writing: the relationship that owns a node makes it, before others use it."""
 
 OWNERS = {each.end: each for each in RELATIONSHIPS if each.owns}
+LABELS = ("Video", *(kind.__name__ for kind in OWNERS), "Searched")
 IN_VERSION = {each.name: each for each in RELATIONSHIPS if each.start is not Video}
 """Those that make up a version's subgraph."""
 

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reelgraph.graphstore import locks
-from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.connection import Row
+from reelgraph.graphstore.database import Database
 from reelgraph.scene.candidates import CandidateEvent, CandidateFrame, in_frame
 from reelgraph.scene.graph import Frame, Relation, SceneGraph
 from reelgraph.scene.text.words import WORD
-from reelgraph.scene.widths import WIDTHS
+from reelgraph.scene.widths import FORMAT_1_WIDTHS, fitted
 
 _ROLES = ("encoder", "image_encoder")
 
@@ -30,13 +31,17 @@ WITH version, collect([score, f.position])[..$each] AS best
 UNWIND best AS hit
 RETURN version.id AS version, hit[1] AS position ORDER BY hit[0] DESC, version LIMIT $count
 """
-_NEAR = "CALL db.index.vector.queryNodes('reelgraph_{kind}', $hits, $vector) YIELD node, score"
+# Cypher 25 deprecates this procedure for a clause that Neo4j 5 does not have.
+_NEAR = """CYPHER 5
+CALL db.index.vector.queryNodes('reelgraph_{kind}', $hits, $vector) YIELD node, score
+"""
 _WORDED = """
 CALL db.index.fulltext.queryNodes('reelgraph_words', $lucene, {limit: $hits}) YIELD node, score
 """
 # The vector index cannot be asked about one video, so its frames are compared one by one.
 _NEAR_WITHIN = """
-MATCH (:Version {{id: $within}})-[:HAS_FRAME]->()-[:FOUND_BY]->(node) WHERE node.{kind} IS NOT NULL
+MATCH (:Version {{id: $within}})-[:HAS_FRAME]->()-[:FOUND_BY]->(node)
+WHERE size(node.{kind}) = size($vector)
 WITH node, vector.similarity.cosine(node.{kind}, $vector) AS score
 """
 _FRAMES = """
@@ -53,9 +58,11 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
     ORDER BY a.position
   } AS events,
   CASE key.image_encoder WHEN $image_encoder
-    THEN 2 * vector.similarity.cosine(key.picture, $picture) - 1 END AS picture,
+    THEN 2 * vector.similarity.cosine(key.picture, $picture[toString(size(key.picture))]) - 1
+  END AS picture,
   CASE key.encoder WHEN $encoder
-    THEN 2 * vector.similarity.cosine(key.meaning, $meaning) - 1 END AS meaning,
+    THEN 2 * vector.similarity.cosine(key.meaning, $meaning[toString(size(key.meaning))]) - 1
+  END AS meaning,
   coalesce(key.ease, 0) AS hubness,
   [e IN shown | [e.id, e.name, e.kind, e.attributes,
     head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m.attributes])]] AS entities,
@@ -82,6 +89,12 @@ class Probe:
     meaning: list[float] | None = None
     phrases: Sequence[str] = ()
 
+    def by_width(self, kind: str) -> dict[str, list[float]]:
+        """One of the vectors, at each width that its model's stored ones may have."""
+        vector = getattr(self, kind)
+        widths = (len(vector), FORMAT_1_WIDTHS[kind]) if vector else ()
+        return {str(width): fitted(vector, width) for width in widths}
+
 
 def facts(graph: SceneGraph) -> list[str]:
     """As phrases for the full-text index, where word order tells who chases whom."""
@@ -101,8 +114,8 @@ def candidates(database: Database, probe: Probe, count: int, within: str | None)
         "within": within,
     }
     rows: list[Row] = []
-    for kind in WIDTHS:
-        if vector := getattr(probe, kind):
+    for kind in FORMAT_1_WIDTHS:
+        for vector in probe.by_width(kind).values():
             near = (_NEAR_WITHIN if within else _NEAR).format(kind=kind)
             rows += database.read(near + _BEST, vector=vector, **limits)
     # Only letters and digits reach Lucene, inside quotation marks, so no text is an operator.
@@ -119,7 +132,8 @@ def candidate_frames(database: Database, probe: Probe, places: set[Place]) -> li
     """Those of the places that hold a frame, even if another version has become current since."""
     ids = [f"{version}-f{position}" for version, position in places]
     videos = (locks.video_of(version) for version, _ in places)
-    parameters = vars(probe) | {"phrases": None, "frames": ids}
+    vectors = {kind: probe.by_width(kind) for kind in FORMAT_1_WIDTHS}
+    parameters = {role: getattr(probe, role) for role in _ROLES} | vectors | {"frames": ids}
     return [_candidate(row) for row in locks.of_videos(database, videos, _FRAMES, **parameters)]
 
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from neo4j import ManagedTransaction
 
 from reelgraph.graphstore import schema
-from reelgraph.graphstore.database import Row
+from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.schema import Kind, Relationship
 
 SubgraphRows = Mapping[str, list[Row]]

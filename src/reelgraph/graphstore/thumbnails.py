@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from reelgraph.errors import DatabaseError
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
+from reelgraph.models.file_lock import locked
 
 
 class Thumbnails:
@@ -28,8 +29,7 @@ class Thumbnails:
 
         A second ingestion of the same video waits here, and then finds it unchanged.
         """
-        # Videos share 4,096 locks, because a lock's file cannot safely be removed with its video.
-        with FileLock(self._home / "locks" / f"{video[:3]}.lock"):
+        with locked(self._lock(video), f"working on the video {video}"):
             folder = self.folder(video)
             settled = True
             try:
@@ -45,12 +45,18 @@ class Thumbnails:
 
     def sweep_all_but(self, videos: set[str]) -> None:
         """Clear what killed runs left of videos that they never got to store."""
+        if not self._database.open():
+            return
         for video in {folder.name for folder in self._root().glob("*/")} - videos:
-            with self.changing(video):
-                pass
+            with suppress(Timeout), self._lock(video).acquire(blocking=False):
+                self._sweep(video, self.folder(video))
+
+    def _lock(self, video: str) -> FileLock:
+        """Videos share 4,096, because a lock's file cannot safely be removed with its video."""
+        return FileLock(self._home / "locks" / f"{video[:3]}.lock")
 
     def _root(self) -> Path:
-        return self._home / "thumbnails" / self._database.open()
+        return self._home / "thumbnails" / self._database.create()
 
     def _sweep(self, video: str, folder: Path) -> None:
         if not folder.exists():

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from reelgraph import results
 from reelgraph.graphstore import locks, schema
-from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.connection import Row
+from reelgraph.graphstore.database import Database
 from reelgraph.scene import paths
 from reelgraph.scene.boxes import Box
 from reelgraph.scene.graph import Track

@@ -3,7 +3,8 @@
 from neo4j import ManagedTransaction
 
 from reelgraph.graphstore import locks, schema, subgraph_rows, writes
-from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.connection import Row
+from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
 
 _IN_UTC = "toString(datetime({datetime: v.created_at, timezone: '+00:00'}))"

@@ -13,6 +13,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
+from reelgraph.scene.widths import MOST_WIDTH
+
 VIDEO_ID = "[0-9a-f]{16}"
 THUMBNAIL = r"[0-9]{9,12}\.jpg"
 _MOST_BRACKETS = 100
@@ -27,8 +29,6 @@ def require(holds: object, rule: str) -> None:
 class Vector:
     """Marks a unit vector. Neo4j keeps it in float32, and JSON as those bytes in Base64."""
 
-    width: int
-
     def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         packed = core_schema.plain_serializer_function_ser_schema(
             self._packed, when_used="json-unless-none"
@@ -42,12 +42,12 @@ class Vector:
             packed = base64.b64decode(given, validate=True)
             given = list(struct.unpack_from(f"<{len(packed) // 4}f", packed))
         floats = isinstance(given, list) and all(type(number) is float for number in given)
-        sound = floats and len(given) == self.width and 1e-6 < math.hypot(*given) < 2
+        sound = floats and len(given) <= MOST_WIDTH and 1e-6 < math.hypot(*given) < 2
         require(sound, "a vector is malformed")
         return list(given)
 
     def _packed(self, vector: list[float]) -> str:
-        return base64.b64encode(struct.pack(f"<{self.width}f", *vector)).decode()
+        return base64.b64encode(struct.pack(f"<{len(vector)}f", *vector)).decode()
 
 
 def _instant(text: str) -> str:

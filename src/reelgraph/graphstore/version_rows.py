@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from reelgraph.errors import ModelError
 from reelgraph.graphstore import schema
-from reelgraph.graphstore.database import Row
+from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.search_keys import facts
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
 from reelgraph.scene.graph import Event, Frame, MentionKey, Track, VideoGraph
-from reelgraph.scene.widths import fitted
+from reelgraph.scene.widths import MOST_WIDTH
 
 _Rows = Iterator[tuple[str, Row]]
 
@@ -86,12 +87,21 @@ def _search_keys(own: str, version: NewVersion) -> _Rows:
         key: Row = {"version": own, "facts": ". ".join(facts(frame.graph))}
         if frame.caption in version.meanings:
             key["encoder"] = version.settings["encoder"]
-            key["meaning"] = fitted("meaning", version.meanings[frame.caption])
+            key["meaning"] = _vector(version.meanings[frame.caption], key["encoder"])
         if version.pictures:
             key["image_encoder"] = version.settings["image_encoder"]
-            key["picture"] = fitted("picture", version.pictures[at])
+            key["picture"] = _vector(version.pictures[at], key["image_encoder"])
             key["ease"] = version.hubness[at]
         yield _node("Frame FOUND_BY SearchKey", f"{own}-f{at}", frame, **key)
+
+
+def _vector(numbers: Iterable[float], model: str) -> list[float]:
+    if len(vector := [*map(float, numbers)]) > MOST_WIDTH:
+        raise ModelError(
+            f"{model} gives vectors of {len(vector):,} numbers, and Neo4j indexes at most "
+            f"{MOST_WIDTH:,}. Choose another model."
+        )
+    return vector
 
 
 def _entities(own: str, version: NewVersion) -> _Rows:

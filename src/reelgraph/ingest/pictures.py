@@ -33,9 +33,10 @@ def picture_vectors(
 
 def fits(sentences: Sequence[str], pictures: Vectors, encoder: ImageEncoder) -> list[float]:
     """Each sentence's mean cosine with a video's frames."""
-    return [float(fit) for fit in as_stored(encoder.encode_texts(sentences)) @ pictures.mean(0)]
+    texts = np.array([fitted(text, pictures.shape[1]) for text in encoder.encode_texts(sentences)])
+    return [float(fit) for fit in unit(texts) @ pictures.mean(0)]
 
 
 def as_stored(vectors: Vectors) -> Vectors:
     """So that a version comes out the same from fresh vectors and from stored ones."""
-    return unit(np.array([fitted("picture", vector) for vector in vectors]))
+    return unit(vectors.astype(np.float64))

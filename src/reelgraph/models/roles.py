@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from reelgraph.models.backend import batch_size, is_tuned
+from reelgraph.models.fitted import FITTED, is_calibrated
 from reelgraph.models.hub import resolve
 from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 
     from reelgraph.scene.boxes import Detection
     from reelgraph.scene.embedding import Vectors
+
+log = logging.getLogger(__name__)
 
 Model = TypeVar("Model")
 
@@ -96,7 +100,7 @@ class Models:
 
             return ObjectDetector(self._settings)
 
-        return self._once("detector", load)
+        return self._fitted("detector", self._settings.detector, load)
 
     @property
     def parser(self) -> TextModel:
@@ -113,7 +117,7 @@ class Models:
 
             return SentenceEncoder(self._settings)
 
-        return self._once("encoder", load)
+        return self._fitted("encoder", self._settings.encoder, load)
 
     @property
     def decoder(self) -> TextModel:
@@ -138,7 +142,7 @@ class Models:
 
             return PictureEncoder(settings)
 
-        return self._once(f"image_encoder {name}", load)
+        return self._fitted("image_encoder", name, load)
 
     def _text_model(self, role: str) -> TextModel:
         def load() -> TextModel:
@@ -151,6 +155,20 @@ class Models:
             return Seq2Seq(resolve(role, self._settings), self._settings)
 
         return self._once(role, load)
+
+    def _fitted(self, role: str, name: str, load: Callable[[], Model]) -> Model:
+        def load_and_warn() -> Model:
+            model = load()
+            if not is_calibrated(role, name):
+                log.warning(
+                    "The %s are not calibrated for the %s %s, only for the default.",
+                    FITTED[role],
+                    role.replace("_", " "),
+                    name,
+                )
+            return model
+
+        return self._once(f"{role} {name}", load_and_warn)
 
     def _once(self, key: str, load: Callable[[], Model]) -> Model:
         if key not in self._loaded:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from reelgraph.errors import ReelgraphError, one_line
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.migrations import current_format
 from reelgraph.graphstore.server import jars
 from reelgraph.models import backend, hub
 from reelgraph.models.roles import Models
@@ -103,7 +104,12 @@ def _database(database: Database) -> Check:
         status = database.status()
         if status.managed and not status.running:
             return Check(name="database", status="ok", detail="stopped; it starts when needed")
-        database.open()
+        stored = database.stored_format()
     except ReelgraphError as error:
         return Check(name="database", status="failed", detail=str(error))
-    return Check(name="database", status="ok", detail=f"running at {status.uri}")
+    detail = f"running at {status.uri}"
+    if stored is None:
+        detail += "; it holds no library yet"
+    elif stored < current_format():
+        detail += f"; the library has format {stored}, and is upgraded when it is next used"
+    return Check(name="database", status="ok", detail=detail)

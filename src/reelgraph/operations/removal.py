@@ -7,7 +7,7 @@ from reelgraph.errors import SettingsError
 from reelgraph.graphstore import reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
-from reelgraph.ingest.captions.journal import remove_journals
+from reelgraph.ingest.captions.journal import remove_abandoned, remove_journals
 from reelgraph.ingest.identity import holds_video
 from reelgraph.results import Removed, Video
 from reelgraph.settings import Settings
@@ -30,7 +30,7 @@ def prune(
                 pruned.append(Removed(video=video.video, name=video.name, versions=gone))
     if not named:
         thumbnails.sweep_all_but({video.video for video in videos})
-        remove_journals(settings.unfinished)
+        remove_abandoned(settings.unfinished)
     return pruned
 
 

@@ -21,7 +21,6 @@ from reelgraph.ingest.picture_file import read_picture
 from reelgraph.models.roles import Models
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.text.words import WORD
-from reelgraph.scene.widths import fitted
 from reelgraph.search.matching import matched_phrases
 from reelgraph.search.moments import moments, runs
 from reelgraph.search.signals import REACH, Judged, Query, judge
@@ -94,14 +93,14 @@ class Search:
             picture = read_picture(wanted)
             if sees:
                 (vector,) = models.image_encoder.encode_pictures([picture])
-                self._probe = Probe(*ours, picture=fitted("picture", vector))
+                self._probe = Probe(*ours, picture=vector.tolist())
         elif used and WORD.search(wanted):
             (parse,) = parse_captions([wanted], models.parser)
             self._query = Query(wanted, parse.graph)
             self._probe = Probe(
                 *ours,
-                fitted("picture", models.image_encoder.encode_texts([wanted])[0]) if sees else None,
-                fitted("meaning", models.encoder.encode([wanted])[wanted]),
+                models.image_encoder.encode_texts([wanted])[0].tolist() if sees else None,
+                models.encoder.encode([wanted])[wanted].tolist(),
                 [*WORD.findall(wanted), *search_keys.facts(parse.graph)],
             )
 

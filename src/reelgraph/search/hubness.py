@@ -19,8 +19,6 @@ _SHARPNESS = 50
 
 def hubness(pictures: Vectors, encoder: ImageEncoder, settings: Settings) -> list[float]:
     texts = (files(__package__) / "everyday.txt").read_text(encoding="utf-8").splitlines()
-    everyday = text_vectors(texts, encoder, settings)
-    width = min(pictures.shape[1], everyday.shape[1])  # stored vectors are cut or padded
-    cosines = pictures[:, :width] @ everyday[:, :width].T
+    cosines = pictures @ text_vectors(texts, encoder, settings).T
     soft = (logsumexp(_SHARPNESS * cosines, axis=1) - np.log(cosines.shape[1])) / _SHARPNESS
     return [round(float(each), 4) for each in soft]

@@ -40,3 +40,13 @@ def test_a_wrong_download_is_never_kept_and_the_next_run_works(server, settings,
     assert not JAR.file(settings).exists()
     jars.fetch(settings, silent)
     assert jars.missing(settings) == []
+
+
+def test_a_busy_repository_is_left_alone_for_as_long_as_it_asks(server, settings, monkeypatch):
+    monkeypatch.setattr(jars, "sleep", (pauses := []).append)
+    server.script = [(429, "", {"Retry-After": 3600})]
+    with pytest.raises(DatabaseError, match=r"HTTP 429.*Run again in 3600 s"):
+        jars.fetch(settings, silent)
+    server.script = [(429, "", {"Retry-After": 40}), (503, "", {})]
+    jars.fetch(settings, silent)
+    assert (pauses, len(server.requests), jars.missing(settings)) == ([40, 15], 4, [])

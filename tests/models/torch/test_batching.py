@@ -11,17 +11,25 @@ from reelgraph.models.torch.runtime import using
 BRIEFS = ["a man | riding | a horse", "a dog | in | a park; dog | chasing | a ball", "a cat"]
 
 
-def fitting(most, tried, error=torch.OutOfMemoryError):
+ERRORS = [
+    torch.OutOfMemoryError("CUDA out of memory."),
+    RuntimeError("MPS backend out of memory"),
+    RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    RuntimeError("cuDNN error: CUDNN_STATUS_ALLOC_FAILED"),
+]
+
+
+def fitting(most, tried, error=ERRORS[0]):
     def run(batch):
         tried.append(len(batch))
         if len(batch) > most:
-            raise error("MPS backend out of memory")
+            raise error
         return [-item for item in batch]
 
     return run
 
 
-@pytest.mark.parametrize("error", [torch.OutOfMemoryError, RuntimeError])
+@pytest.mark.parametrize("error", ERRORS)
 def test_a_batch_halves_until_it_fits_and_stays_so(error, caplog):
     batches, tried = AdaptiveBatcher("the model", 64), []
     assert batches.map(fitting(3, tried, error), range(10)) == [-item for item in range(10)]
@@ -30,7 +38,7 @@ def test_a_batch_halves_until_it_fits_and_stays_so(error, caplog):
     assert "the model ran out of memory, so it takes 2 at once" in caplog.text
 
 
-@pytest.mark.parametrize("error", [torch.OutOfMemoryError, RuntimeError])
+@pytest.mark.parametrize("error", ERRORS)
 def test_a_model_too_large_for_any_gpu_is_sent_to_the_cpu(error):
     with pytest.raises(ModelError, match="Set the device to cpu"), using("the model"):
         fitting(0, [], error)([1])

@@ -2,7 +2,7 @@
 
 import { boxedFrame, crop } from "./boxes.js";
 import { clock, count, h, note, panel, table } from "./dom.js";
-import { entityLabels, withKind } from "./labels.js";
+import { confidenceText, entityLabels, withKind } from "./labels.js";
 import { address, get } from "./server.js";
 import { videoHeading } from "./video-heading.js";
 
@@ -90,8 +90,7 @@ function entityPanels(shown, audit, label, graph, query) {
     more.hidden = list.children.length === audit.frames.length;
   }
   extend();
-  const sure =
-    audit.confidence != null && `the pixels bear it out at ${Math.round(audit.confidence * 100)}%`;
+  const sure = audit.confidence != null && `the pixels bear it out at ${confidenceText(audit)}`;
   const facts = [
     `From ${count(audit.frames.length, "frame")}`,
     audit.kind && `kind: ${audit.kind}`,

@@ -16,3 +16,8 @@ export function entityLabels(entities) {
 export function withKind(label, { name, kind }) {
   return kind && kind !== name ? `${label} (${kind})` : label;
 }
+
+/** "94%", with a caveat if another model than the default gave it. */
+export function confidenceText({ confidence, calibrated }) {
+  return `${Math.round(confidence * 100)}%${calibrated ? "" : " (not calibrated for this model)"}`;
+}

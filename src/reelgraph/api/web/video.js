@@ -2,7 +2,7 @@
 
 import { clock, count, fill, h, load, note, panel } from "./dom.js";
 import { drawGraph } from "./graph.js";
-import { entityLabels, withKind } from "./labels.js";
+import { confidenceText, entityLabels, withKind } from "./labels.js";
 import { createLocations, spans } from "./locations.js";
 import { createPlayer } from "./player.js";
 import { address, get, remember } from "./server.js";
@@ -76,9 +76,7 @@ export async function videoView({ id, query }) {
       timesOf(entity).slice(0, TIMES_LISTED).map(clock).join(", ") +
       (audit.frames.length > TIMES_LISTED ? " and later" : "");
     const sure =
-      audit.confidence == null
-        ? ""
-        : ` The pixels bear it out at ${Math.round(audit.confidence * 100)}%.`;
+      audit.confidence == null ? "" : ` The pixels bear it out at ${confidenceText(audit)}.`;
     const href = address(`${path}/audit`, { version: query.version, entity });
     fill(
       source,

@@ -1,4 +1,7 @@
-"""A small process beside each local server, which stops it once nobody has used it for a while."""
+"""A small process beside each local server.
+
+It stops the server once nobody has used it for a while, and restarts it to end a runaway query.
+"""
 
 import os
 import sys
@@ -10,6 +13,7 @@ import psutil
 from filelock import Timeout
 
 from reelgraph.graphstore.server.process import LocalServer, end, is_alive
+from reelgraph.graphstore.server.runaways import Runaways
 
 _POLL_SECONDS = 1
 
@@ -18,18 +22,23 @@ def watch(server: LocalServer) -> None:
     """Return when the server has stopped, for whatever reason."""
     # The command that started this process may hold the lock for a moment, to test it.
     with suppress(Timeout), server.watcher_lock.acquire(timeout=1):
-        process = server.process()
+        process, runaways = server.process(), None
         while process:
+            if runaways is None or runaways.process is not process:
+                runaways = Runaways(server, process)
             time.sleep(_POLL_SECONDS)
             if server.is_deleted():
                 end(process, gently=False)  # a clean stop could write into a new library there
                 return
+            stuck = runaways.need_restart()
             # Taking the lock writes a file, which would get in the way of deleting the library.
-            if is_alive(process) and not _idle(server, process):
+            if is_alive(process) and not stuck and not _idle(server, process):
                 continue
             with server.lock:
                 if not is_alive(process):
                     process = server.process()  # it may have been started again since
+                elif stuck:
+                    process = server.restart(process)
                 elif _idle(server, process):
                     end(process)
                     process = None

@@ -150,7 +150,8 @@ def _is_relit(before: np.ndarray, after: np.ndarray) -> bool:
 def _edges(grid: np.ndarray) -> np.ndarray:
     """The ratios of neighbouring cells, which light leaves alone. A letterbox's count no more."""
     levels = np.log(grid.mean(axis=2) + _CHANGED_DISTANCE)
-    return np.tanh(8 * np.concatenate([np.diff(levels, axis=axis).ravel() for axis in (0, 1)]))
+    steps = np.concatenate([np.diff(levels, axis=axis).ravel() for axis in (0, 1)])
+    return np.asarray(np.tanh(8 * steps))
 
 
 def _usual(steps: Sequence[float], at: int) -> float:

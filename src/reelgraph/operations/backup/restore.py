@@ -7,7 +7,8 @@ from typing import Literal
 from reelgraph import results
 from reelgraph.errors import InputError
 from reelgraph.graphstore import transfer, writes
-from reelgraph.graphstore.database import Database, Row
+from reelgraph.graphstore.connection import Row
+from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.operations.backup.archive import Reader, reading
 from reelgraph.operations.backup.format_1 import Format1Version

@@ -27,7 +27,7 @@ def ingest(
     paths = [Path(os.path.abspath(file)) for file in files]
     outcomes: dict[int, Ingested] = {}
     with connected(address):
-        database.open()
+        database.create()
         settings.home.mkdir(parents=True, exist_ok=True)
         with (
             tempfile.NamedTemporaryFile(dir=settings.home, prefix="cluster-") as token,
@@ -40,6 +40,7 @@ def ingest(
                 for at, outcome in scheduler.share(turn):
                     outcomes[at] = outcome
                     progress("Videos", len(outcomes), len(paths))
+    database.close()  # a new connection begins by catching up with what the workers wrote
     return [outcomes[at] for at in range(len(paths))]
 
 

@@ -49,7 +49,8 @@ def connected(address: str) -> Iterator[None]:
     except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise SettingsError(
             f"Cannot join the Ray cluster at {address}: {one_line(error)}. "
-            "Check that it runs, and that this machine is one of its nodes."
+            "Check that it runs, that this machine is one of its nodes, and that it has the "
+            "cluster's token in ~/.ray/auth_token or RAY_AUTH_TOKEN_PATH."
         ) from error
     try:
         yield

@@ -14,9 +14,11 @@ from reelgraph.ingest.objects import frame_graphs
 from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.ingest.pictures import picture_vectors
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.models.fitted import is_calibrated
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest.analysis import analyse
+from reelgraph.operations.ingest.commit_point import before_commit
 from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import FRAME_GRAPHS, FRAMES, Recipe
 from reelgraph.operations.ingest.reuse import Reuse
@@ -61,7 +63,8 @@ class Builder:
             malformed=observed.malformed,
             frame_rate=observed.frame_rate,
         )
-        self.progress("Storing", 0, 1)  # the last point at which a caller can call it off
+        self.progress("Storing", 0, 1)
+        before_commit.get()()
         stored_as = writes.store_version(self.database, observed.video, version)
         self.progress("Storing", 1, 1)
         return stored_as
@@ -103,6 +106,9 @@ class Builder:
     def _pictures(self, frames: Sequence[Frame]) -> Vectors | None:
         if self.settings.image_encoder == NO_MODEL or not all(frame.thumbnail for frame in frames):
             return None
-        if earlier := self.reuse.version_with(*FRAMES, "pictures"):
+        earlier = self.reuse.version_with(*FRAMES, "pictures")
+        # Format 1, which recorded no stages, cut or padded other models' vectors.
+        default = is_calibrated("image_encoder", self.settings.image_encoder)
+        if earlier and (earlier.stages or default):
             return np.array(search_keys.pictures(self.database, earlier.id))
         return picture_vectors(frames, self.thumbnails, self.models.image_encoder, self.progress)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from reelgraph import results
 from reelgraph.errors import InputError
+from reelgraph.ingest.captions.journal import in_use
 from reelgraph.ingest.identity import content_id
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe
@@ -29,6 +30,7 @@ def current_version(
         path = path or ingestion.file_of(stored)
     if path is None:
         raise InputError(f"{video}: sampling other frames needs the video's file. Give its path.")
-    made = ingestion.from_file(path, known_id)
+    with in_use(ingestion.settings.unfinished):
+        made = ingestion.from_file(path, known_id)
     stored = lookup.stored_video(database, made.video or "")
     return stored, lookup.find_version(database, stored, made.version)

@@ -12,7 +12,8 @@ def attempt_all(
     jobs: Sequence[tuple[str, Callable[[], Ingested]]], database: Database, progress: Progress
 ) -> list[Ingested]:
     """Each job comes with the name of its video."""
-    database.open()  # without a database, fail once rather than once for each video
+    if jobs:
+        database.create()  # without a database, fail once rather than once for each video
     outcomes: list[Ingested] = []
     for name, job in jobs:
         if len(jobs) > 1:

@@ -22,6 +22,7 @@ from reelgraph.models.backend import batch_size
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe as recipes
+from reelgraph.operations.ingest.commit_point import before_commit
 from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import Recipe
 from reelgraph.operations.ingest.replaced import retire_replaced
@@ -155,6 +156,7 @@ class Ingestion:
         from reelgraph.ingest.video.sampling import sample
 
         file, journal = VideoFile(path), self._journal(video)
+        journal.resume()
         if same_frames := reuse.version_with(*recipes.FRAMES):
             frames = reads.frames(self.database, same_frames.id)
             found = tracks.stored(self.database, same_frames.id)
@@ -205,6 +207,7 @@ class Ingestion:
             reuse = Reuse(self.database, video, recipe())
             if same := reuse.same():
                 number, new = same.version, False
+                before_commit.get()()
                 if not same.current:
                     writes.use_version(self.database, video, number)
             else:

@@ -1,0 +1,23 @@
+"""Which models Reelgraph's scores and thresholds were fitted to: the defaults."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from reelgraph.settings import NO_MODEL, Settings
+
+FITTED = {
+    "detector": "confidences and the scores at which a detection counts",
+    "encoder": "search scores and the default threshold",
+    "image_encoder": "confidences, search scores, scenes, colours and places",
+}
+"""What depends on the model in each role."""
+
+
+def is_calibrated(role: str, model: str) -> bool:
+    return model in (NO_MODEL, Settings.model_fields[role].default)
+
+
+def has_calibrated_confidences(settings: Mapping[str, Any]) -> bool:
+    """Of a version with these settings."""
+    roles = ["image_encoder", *["detector"] * ("objects" in settings.get("extract", ()))]
+    return all(is_calibrated(role, settings.get(role, NO_MODEL)) for role in roles)
