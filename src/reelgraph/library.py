@@ -22,6 +22,7 @@ from reelgraph.operations import caption, diff, export, graph, installation, loo
 from reelgraph.operations.ingest.current import current_version
 from reelgraph.operations.ingest.outcomes import attempt_all, failure
 from reelgraph.operations.ingest.pipeline import Ingestion
+from reelgraph.operations.timeline import timeline
 from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
 
@@ -183,7 +184,7 @@ class Library:
     def events(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Event]:
         """What happens when, in order of start."""
         _, chosen = self._find(video, version)
-        return reads.events(self._database, chosen.id)
+        return timeline(reads.events(self._database, chosen.id))
 
     def tracks(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Track]:
         """Where each person, animal and vehicle is while it is followed, in order of start."""

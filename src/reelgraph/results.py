@@ -222,6 +222,9 @@ class Event:
     boxes: list[EventBox] = field(default_factory=list)
     """Where its subject and its object are, over its span."""
     sources: list[str] = field(default_factory=list)
+    other_entities: list[str] = field(default_factory=list)
+    """The ids of others of whom the sentence tells, as it does of the woman in "A man and a
+    woman are dancing"."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,7 @@ def cues(text, path):
 
 def with_events(library, events):
     parts = {"contents": library.show("v"), "audits": library.audit("v"), "events": events}
+    parts["stored_events"] = events
     return SimpleNamespace(**{name: lambda part=part: part for name, part in parts.items()})
 
 

@@ -22,7 +22,9 @@ export function spansPanel({ shown, events, tracks, labels }, player, pointing) 
     handlers: { ...pointing({ entities, span }), onclick },
   });
   const eventItem = (event) =>
-    item(event, event.sentence, event.entities, () => player.seek(event.start));
+    item(event, event.sentence, [...event.entities, ...event.other_entities], () =>
+      player.seek(event.start),
+    );
   const trackItem = (track) =>
     item(track, withKind(labels.get(track.entity), track), [track.entity], () =>
       player.play(track),

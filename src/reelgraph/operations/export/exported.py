@@ -6,6 +6,7 @@ from pathlib import Path
 from reelgraph import results
 from reelgraph.graphstore import reads, tracks
 from reelgraph.graphstore.database import Database
+from reelgraph.operations.timeline import timeline
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Exported:
         return reads.audit(self.database, self.version.id, self.thumbnails)
 
     def events(self) -> list[results.Event]:
+        return timeline(self.stored_events())
+
+    def stored_events(self) -> list[results.Event]:
         return reads.events(self.database, self.version.id)
 
     def tracks(self) -> list[results.Track]:

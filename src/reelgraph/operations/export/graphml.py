@@ -35,8 +35,8 @@ def write(exported: Exported) -> str:
     for audit in exported.audits():
         for seen in audit.frames:
             edge("seen_in", audit.entity, seen.mention_id.rpartition("-")[0])
-    for event in exported.events():
-        lists = dict.fromkeys(["entities", "times", "boxes"]) | {
+    for event in exported.stored_events():
+        lists = dict.fromkeys(["entities", "other_entities", "times", "boxes"]) | {
             "sources": ", ".join(event.sources)
         }
         node("event", event.sentence, vars(event) | lists)
