@@ -102,7 +102,9 @@ def write_heic(path, pixels):
 def _hevc(pixels):
     """One picture's decoder configuration and data."""
     with av.open(file := io.BytesIO(), "w", format="mp4") as container:
-        stream = container.add_stream("libx265", options={"x265-params": "log-level=none"})
+        # With B-frames allowed, x265 leaves a lone picture's decoding time uninitialised.
+        options = {"x265-params": "log-level=none:bframes=0"}
+        stream = container.add_stream("libx265", options=options)
         stream.height, stream.width, _ = pixels.shape
         frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")
         container.mux(stream.encode(frame) + stream.encode())

@@ -193,5 +193,5 @@ def test_schemathesis_finds_no_fault(served, clip, tmp_path):
 
 def test_a_folder_given_as_a_job_is_called_a_folder(served):
     answer = served.client.post("/jobs", json={"path": str(served.folder / "allowed")})
-    assert answer.status_code == 400
+    assert answer.status_code == 422
     assert "it is a folder" in answer.json()["detail"]

@@ -45,8 +45,9 @@ class Connection:
     def __init__(self, settings: Settings, server: LocalServer | None) -> None:
         self._server, self._database = server, settings.neo4j_database
         self.uri = server.uri if server else without_secrets(settings.neo4j_uri or "")
-        # On a cluster, bookmarks make each read wait for the writes before it.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        # On a cluster, bookmarks make each read wait for the writes before it. The built-in
+        # server has no replica to wait for, and its threads would spin during another's commit.
+        self._bookmarks = None if server else neo4j.GraphDatabase.bookmark_manager()
         auth = None
         if server:
             auth = (USERNAME, server.password())

@@ -80,7 +80,7 @@ def _trimmed(path, before=0, after=0):
 
 def _animation(path):
     first, *rest = (Image.fromarray(clock(time)) for time in TENTHS)
-    first.save(path, save_all=True, append_images=rest, duration=100)
+    first.save(path, save_all=True, append_images=rest, duration=100, lossless=True)
     return path
 
 

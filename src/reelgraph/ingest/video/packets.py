@@ -142,6 +142,8 @@ def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
     streams = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
     if not streams or container.format.name in _TEXT_FORMATS:
         raise InputError(f"{path}: it has no video.")
+    # FFmpeg's choice may be the single, larger picture of a phone's motion photo.
+    streams = [each for each in streams if each.frames != 1] or streams
     best = container.streams.best("video")
     stream = next((each for each in streams if each is best), streams[0])
     if stream.codec_context is None:
