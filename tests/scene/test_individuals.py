@@ -131,6 +131,11 @@ def timeline(tracks, count, **options):
     return find_events(frames, merged(frames, tracks), tracks)
 
 
+def test_someone_too_slow_to_be_called_moving_still_enters_and_leaves():
+    events = timeline([track("red", (3.5, 0), (60.5, 0.9))], 32)
+    assert [event.predicate for event in events] == ["enter", "leave"]
+
+
 def test_a_track_shows_entering_moving_stopping_and_leaving_and_the_empty_room_nothing():
     visit = track("red", (4.5, 0), (7.5, 0.5), (14, 0.5), (17.5, 0))
     events = timeline([visit], 12)

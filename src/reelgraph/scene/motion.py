@@ -89,7 +89,7 @@ def _motions(track: Track, sampled: Sequence[float]) -> Iterator[_Motion]:
         if moving
         and (direction := _direction(*(box_at(track.times, track.boxes, t) for t in (start, end))))
     ]
-    if not moves:
+    if not (moves or any(_direction(track.boxes[0], box) for box in track.boxes)):
         return  # what never moves has not come or gone; the detector has only missed it
     if track.enters and (side := _side(track.boxes[0])):
         end = max(sampled[0], min(track.start + 1, track.end))
