@@ -108,7 +108,7 @@ def test_an_invented_man_is_no_entity_and_takes_his_hat_with_him(
     seeing.ingest(clip)
     entities = {entity.name: entity.kind for entity in seeing.show(clip).entities}
     assert (entities["bicycle"], entities.keys() & {"man", "hat"}) == ("bicycle", set())
-    assert seeing.caption(clip).text == "A bicycle."
+    assert seeing.caption(clip).text == "There is a bicycle."
 
 
 def test_a_video_with_nothing_in_it_says_so(seeing, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reelgraph.errors import ModelError
 from reelgraph.generation.brief import Brief, linearise
+from reelgraph.generation.fragments import with_verb
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.text.words import WORD, unsupported
 
@@ -19,7 +20,7 @@ def decode(briefs: Sequence[Brief], decoder: TextModel) -> list[str]:
     for start in range(0, len(distinct), _BATCH_SIZE):
         texts, batch = zip(*distinct[start : start + _BATCH_SIZE], strict=True)
         sentences.update(zip(texts, _decode_batch(texts, batch, decoder), strict=True))
-    return [sentences[linearise(brief)] for brief in briefs]
+    return [with_verb(sentences[linearise(brief)], brief) for brief in briefs]
 
 
 def _decode_batch(texts: Sequence[str], briefs: Sequence[Brief], decoder: TextModel) -> list[str]:

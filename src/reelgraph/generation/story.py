@@ -23,7 +23,9 @@ def main_events(events: Sequence[SubgraphEvent]) -> list[list[SubgraphEvent]]:
     told: set[_Action] = set()
     chapters = []
     for _, own in groupby(events, lambda event: event.chapter):
-        if chosen := _chosen([event for event in own if _action(event) not in told]):
+        new = [event for event in own if _action(event) not in told]
+        # That a thing is merely there is told only where nothing else is.
+        if chosen := _chosen([event for event in new if event.predicate != "appear"] or new):
             told |= {*map(_action, chosen)}
             chapters.append(chosen)
     return chapters
