@@ -37,14 +37,14 @@ def without_each_part(bench: Workbench, ids: Sequence[str], pixels: bool) -> dic
     versions, k = _versions(bench, ids), bench.settings.top_k
     usual = _subgraphs(bench, versions, k)
     unmerged = []
-    for version in versions:
-        graphs = [frame.graph for frame in reads.frames(bench.database, version.id)]
+    for subgraph in (whole := _subgraphs(bench, versions, None)):
+        graphs = [frame.graph for frame in subgraph.frames]  # what is told, with no tracks
         apart = consolidate(graphs, bench.models.encoder.encode(phrases(graphs)), threshold=1)
         unmerged.append(top_subgraph(graphs, apart, k))
     # These leave the pixel check out too, so on clips they compare with "No pixel check".
     return ({"No pixel check": _written(bench, usual)} if pixels else {}) | {
         "No merge": _written(bench, unmerged),
-        "No top k": _written(bench, _subgraphs(bench, versions, None)),
+        "No top k": _written(bench, whole),
         "Merged brief alone": _written(bench, usual, lambda briefs: briefs[-1:]),
         "No merged brief": _written(bench, usual, lambda briefs: briefs[:-1] or briefs),
     }
