@@ -23,7 +23,7 @@ def event(subject, times, sentence=DANCING, source="caption"):
     )
 
 
-def test_the_first_of_those_that_share_a_frame_and_a_sentence_stands_for_all():
+def test_the_first_of_those_with_one_sentence_at_one_time_stands_for_all():
     (told,) = timeline([event("man", [1, 3]), event("woman", [3, 5])])
     assert (told.id, told.start, told.end, told.times) == ("man-1", 0, 6, [1, 3, 5])
     assert (told.entities, told.other_entities) == (["man"], ["woman"])
@@ -31,8 +31,8 @@ def test_the_first_of_those_that_share_a_frame_and_a_sentence_stands_for_all():
     assert boxed == [(1, "man"), (3, "man"), (3, "woman"), (5, "woman")]
 
 
-def test_an_event_joins_two_that_it_bridges():
-    events = [event("a", [1]), event("b", [3, 7]), event("c", [1, 3]), event("d", [7])]
+def test_a_chain_of_overlaps_is_one():
+    events = [event("a", [1]), event("b", [1, 5]), event("c", [3]), event("d", [6])]
     assert [(told.id, told.other_entities) for told in timeline(events)] == [("a-1", [*"bcd"])]
 
 
@@ -40,7 +40,7 @@ def test_another_time_another_sentence_and_movements_stay_apart():
     events = [
         event("man", [1]),
         event("dog", [1], "A dog is barking."),
-        event("man", [5]),
+        event("man", [3]),
         event("boy", [7], "A boy enters.", "detector"),
         event("friend", [7], "A boy enters.", "detector"),
     ]

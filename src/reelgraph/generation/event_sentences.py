@@ -32,7 +32,14 @@ def event_briefs(
         own = tuple(owners[MentionKey(at, place)] for place in range(len(shown.mentions)))
         whole = whole_brief(with_words(SubgraphFrame(shown, own)), entities)
         main = main_fact(whole, event.subject, event.object)
-        briefs.append(whole.around(main, lambda fact: not fact.is_action) if main else whole)
+        if main:
+            whole = whole.around(main, lambda fact: not fact.is_action)
+        elif not whole.facts and frames[at].detections is not None:
+            # Without its phone, "a woman holding a phone in her hand" leaves a hand to no purpose.
+            seen = {event.subject, *(e for e, m in zip(own, shown.mentions, strict=True) if m.box)}
+            kept = tuple(each for each in whole.entities if each.place in seen)
+            whole = replace(whole, entities=kept or whole.entities)
+        briefs.append(whole)
     return briefs
 
 
