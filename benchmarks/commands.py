@@ -11,6 +11,8 @@ import sys
 import time
 
 _RUNS = 3
+_BASELINE = "import sys; sys.modules['numpy'] = sys.modules['pandas'] = None; import neo4j"
+"""The driver would import these where they are installed, and no command needs them."""
 
 
 def main() -> None:
@@ -19,7 +21,7 @@ def main() -> None:
     video = options.parse_args().video
     reelgraph = [sys.executable, "-m", "reelgraph"]
     commands = {
-        "baseline": [sys.executable, "-c", "import neo4j"],
+        "baseline": [sys.executable, "-c", _BASELINE],
         **{name: [*reelgraph, name, video] for name in ("caption", "ingest", "show", "audit")},
         "list": [*reelgraph, "list"],
         "cypher": [*reelgraph, "cypher", "MATCH (e:Entity) RETURN count(e)"],
