@@ -5,6 +5,7 @@ a migration; never edit one that was released. Several may lead to one format.
 """
 
 from dataclasses import dataclass
+from typing import cast
 
 from reelgraph.errors import DatabaseError
 from reelgraph.graphstore.connection import Connection, Row
@@ -102,6 +103,7 @@ MIGRATIONS = (
     ),
 )
 
+_MOST_RACES = 20
 _STATE = "MATCH (r:Reelgraph) RETURN r.id AS id, r.format AS format, r.migrations AS done"
 _RECORD = """
 MERGE (r:Reelgraph {only: true})
@@ -134,22 +136,25 @@ def state(database: Connection) -> State | None:
 def migrate(database: Connection) -> str:
     """Bring the database to this release's format, and return the library's id."""
     found = state(database)
-    done = found.done if found else []
-    for migration in (each for each in MIGRATIONS if each.name not in done):
+    for migration in MIGRATIONS:
+        if found and migration.name in found.done:
+            continue
         for statement in migration.statements:
             after: str | None = ""
             while after is not None:
                 rows = _apply(database, statement, after)
                 after = rows[0]["after"] if rows else None
         database.write(_RECORD, format=migration.format, name=migration.name)
-    return found.id if found else str(database.write(_STATE)[0]["id"])
+        found = state(database)  # another run may have done the next ones meanwhile
+    return cast(State, found).id
 
 
 def _apply(database: Connection, statement: str, after: str) -> list[Row]:
-    try:
-        return database.write(statement, after=after)
-    except DatabaseError as error:
-        if not str(getattr(error.__cause__, "code", "")).endswith("AlreadyExists"):
-            raise
-        # IF NOT EXISTS misses what another run makes meanwhile.
-        return database.write(statement, after=after)
+    """IF NOT EXISTS misses what another run makes meanwhile, and each may make an index anew."""
+    for _ in range(_MOST_RACES):
+        try:
+            return database.write(statement, after=after)
+        except DatabaseError as error:
+            if not str(getattr(error.__cause__, "code", "")).endswith("AlreadyExists"):
+                raise
+    return database.write(statement, after=after)

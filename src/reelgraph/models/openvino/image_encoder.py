@@ -62,7 +62,7 @@ class TunedImageEncoder(CachedImageEncoder):
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    """Calibrated, a tower is a quarter quicker, but its vectors move to a cosine of 0.98."""
+    """Calibrated, a tower is a quarter quicker, but its vectors move to cosines as low as 0.98."""
     for side in (_SIDE, _CROP_SIDE):
         layers = compressed(weights)
         yield f"vision_tower_{side}", compiled(layers.network(siglip.picture_vector(layers, side)))
