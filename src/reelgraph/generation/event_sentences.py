@@ -30,16 +30,15 @@ def event_briefs(
         at = event.frames[0]
         shown = frames[at].graph
         own = tuple(owners[MentionKey(at, place)] for place in range(len(shown.mentions)))
-        whole = whole_brief(with_words(SubgraphFrame(shown, own)), entities)
-        main = main_fact(whole, event.subject, event.object)
-        if main:
-            whole = whole.around(main, lambda fact: not fact.is_action)
-        elif not whole.facts and frames[at].detections is not None:
+        brief = whole_brief(with_words(SubgraphFrame(shown, own)), entities)
+        if main := main_fact(brief, event.subject, event.object):
+            brief = brief.around(main, lambda fact: not fact.is_action)
+        elif not brief.facts and frames[at].detections is not None:
             # Without its phone, "a woman holding a phone in her hand" leaves a hand to no purpose.
             seen = {event.subject, *(e for e, m in zip(own, shown.mentions, strict=True) if m.box)}
-            kept = tuple(each for each in whole.entities if each.place in seen)
-            whole = replace(whole, entities=kept or whole.entities)
-        briefs.append(whole)
+            if kept := [n for n, each in enumerate(brief.entities) if each.place in seen]:
+                brief = brief.keeping((), *kept)
+        briefs.append(brief)
     return briefs
 
 

@@ -30,7 +30,9 @@ def with_verb(sentence: str, brief: Brief) -> str:
 
 def _may_be_verb(word: str) -> bool:
     """A word that the lexicon lacks may be one too, as "vlogging" is."""
+    if word in _VERBS:
+        return True
     if is_function_word(word):
-        return word in _VERBS
+        return False
     known = lemmas(word)
-    return word in _VERBS or "VERB" in known or (not known and word.endswith(("ing", "s", "ed")))
+    return "VERB" in known if known else word.endswith(("ing", "s", "ed"))
