@@ -11,13 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import ablations
-from benchmarks.datasets import QUICK_SET, captioned_clips, read_lines
-from benchmarks.scoring import nouns, print_scores, words
+from benchmarks.datasets import read_clips, read_lines
+from benchmarks.scoring import nouns, print_coverage, print_scores, words
 from benchmarks.workbench import Workbench, workbench
+from reelgraph.ingest.captions.frames import CAPTIONER_SIDE
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.models.answers import Question
 from reelgraph.models.torch.seq2seq import Seq2Seq
 from reelgraph.results import Caption
 from reelgraph.scene.text.words import WORD, is_function_word, stem
 
+_OTHER_KS = (1, 8)
 _SUMMARISER = "google/flan-t5-base"
 _SUMMARY = "These captions describe frames of one video: {}. Describe the video in one sentence."
 _PUBLISHED = "Published by Chu, Seo and Han for MSR-VTT's test split: CIDEr 24.0, BLEU-4 17.1."
@@ -28,29 +32,36 @@ def main() -> None:
     options.add_argument("source", type=Path)
     options.add_argument("work", type=Path)
     options.add_argument("--videos", type=int, help="score only this many, from the top")
+    options.add_argument("--skip", type=int, default=0, help="but not this many, from the top")
     options.add_argument("--ablate", action="store_true", help="also leave each part out")
     options.add_argument("--graph-decoder", help="also try an adapter with graph attention")
     options.add_argument("--against", type=Path, help="also score the captions in another WORK")
     arguments = options.parse_args()
     pixels = arguments.source.is_dir()
-    videos = _videos(arguments.source, arguments.work, arguments.videos)
-    frames = [[row["caption"] for row in video["frames"]] for video in videos]
+    videos = (read_clips if pixels else _imports)(arguments.source, arguments.videos)
+    videos = videos[arguments.skip :]
 
     with workbench(arguments.work, arguments.source.stem, pixels) as bench:
-        ids = bench.add_videos(videos)
+        together: list[str] = []
+        if pixels:
+            files = [video["file"] for video in videos]
+            ids = bench.add_clips(files, lambda video: together.append(at_once(bench, video)))
+        else:
+            ids = bench.add([row for video in videos for row in video["frames"]])
+        frames = [[frame.caption for frame in bench.show(video).frames] for video in ids]
         agreed = [consensus(own) for own in frames]
         rows = {
             "Middle frame": [own[len(own) // 2] for own in frames],
             "Consensus": agreed,
-            "Consensus, parsed and decoded": ablations.round_trip(bench, agreed),
-            "Language model's summary": summaries(bench, frames),
-        }
-        if all("together" in video["frames"][0] for video in videos):
-            rows["All frames at once"] = [video["frames"][0]["together"] for video in videos]
+        } | ({"All frames at once": together} if pixels else {})
         ablations.decode_ahead(bench, ids)
         captions = [bench.caption(video) for video in ids]
         rows["Reelgraph"] = [caption.text for caption in captions]
+        for k in _OTHER_KS:
+            rows[f"Top {k}"] = [bench.caption(video, top_k=k).text for video in ids]
         if arguments.ablate:
+            rows["Consensus, parsed and decoded"] = ablations.round_trip(bench, agreed)
+            rows["Language model's summary"] = summaries(bench, frames)
             rows |= ablations.without_each_part(bench, ids, pixels)
         if arguments.graph_decoder:
             rows |= ablations.with_graph_attention(bench, ids, agreed, arguments.graph_decoder)
@@ -63,7 +74,18 @@ def main() -> None:
         ]
     saved.write_text(json.dumps({"frames": frames, **rows}, indent=1), encoding="utf-8")
     print(f"{len(videos)} videos. Their captions are in {saved}. {_PUBLISHED}")
-    print_scores(rows, [video["references"] for video in videos], ["Consensus", "Reelgraph"])
+    references = [video["references"] for video in videos]
+    against = ["Consensus", *["All frames at once"] * pixels, "Reelgraph"]
+    print_scores(rows, references, against)
+    print_coverage({name: rows[name] for name in ("Top 1", "Reelgraph", "Top 8")}, references)
+
+
+def at_once(bench: Workbench, video: str) -> str:
+    """What the captioner says when it is shown all of the sampled frames together."""
+    shown = bench.show(video)
+    times = [frame.time for frame in shown.frames]
+    pictures = [each for _, each in VideoFile(Path(shown.path)).pictures(times, CAPTIONER_SIDE)]
+    return bench.models.captioner.caption([Question(pictures, bench.settings.prompt)])[0]
 
 
 def consensus(captions: list[str]) -> str:
@@ -112,9 +134,7 @@ def lacking(wanted: Sequence[str], texts: Sequence[str]) -> list[str]:
     ]
 
 
-def _videos(source: Path, work: Path, count: int | None) -> list[dict[str, Any]]:
-    if source.is_dir():
-        return captioned_clips(source, work, count or QUICK_SET)
+def _imports(source: Path, count: int | None) -> list[dict[str, Any]]:
     return [
         video
         | {

@@ -12,7 +12,7 @@ from typing import Any
 from PIL.Image import Image
 
 from reelgraph.ingest.video.file import VideoFile
-from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
+from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, Question, whole_sentences
 from reelgraph.models.hub import fetch
 from reelgraph.settings import Settings
 
@@ -38,7 +38,7 @@ _STAGES = {
         "operations.ingest.building:Builder._fused",
     ],
     "Storing": ["library:Library.caption"],  # all that is left is the database's work
-    "Decoding": ["operations.ingest.analysis:with_sentences", "operations.caption:write_sentence"],
+    "Decoding": ["operations.ingest.analysis:with_sentences", "operations.caption:write_caption"],
 }
 
 
@@ -66,7 +66,8 @@ class Reelgraph:
         return caption.text, self._library.versions(caption.video)[-1].frames
 
     def frames(self, pictures: Sequence[Image]) -> list[str]:
-        return self._library._models.captioner.caption(pictures)
+        prompt = self._library._settings.prompt
+        return self._library._models.captioner.caption([Question([p], prompt) for p in pictures])
 
     def stages(self) -> dict[str, float]:
         """The seconds since it was last asked. A stage's leave out those of stages within it."""

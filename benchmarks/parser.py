@@ -1,17 +1,17 @@
 """Score a parser: `python -m benchmarks.parser FACTUAL_FOLDER WORK`.
 
 On FACTUAL's test split, both what the model writes and the graph that is stored. Then, if
-`frame_captions` has filled WORK, the share of those captions' nouns that reach their graphs.
+`captions` has run on clips in WORK, the share of the frame captions' nouns that reach a graph.
 """
 
 import argparse
 import csv
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.captions import lacking
-from benchmarks.datasets import read_lines
 from benchmarks.scoring import nouns
 from benchmarks.workbench import workbench
 from reelgraph.ingest.captions.parser import parse_captions, parser_outputs
@@ -36,8 +36,8 @@ def main() -> None:
                 f"{name}: set match {mean(found == true for found, true in pairs):.1%}, "
                 f"tuple F1 {mean(2 * len(f & t) / (len(f) + len(t)) for f, t in pairs):.1%}"
             )
-        if (cache := arguments.work / "frames.jsonl").exists():
-            captions = sorted({row["caption"] for row in read_lines(cache)})
+        if (cache := arguments.work / "msrvtt-captions.json").exists():
+            captions = sorted({c for own in json.loads(cache.read_bytes())["frames"] for c in own})
             wanted = [nouns(without_camera_talk(caption.lower())) for caption in captions]
             for name, graphs in both(captions, bench.models.parser).items():
                 lost = [

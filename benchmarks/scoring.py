@@ -11,6 +11,8 @@ from pycocoevalcap.meteor.meteor import Meteor
 from pycocoevalcap.rouge.rouge import Rouge
 from textblob.en import tag
 
+from reelgraph.scene.text.words import is_function_word, stem
+
 _DRAWS = 2000
 
 
@@ -30,7 +32,7 @@ def print_scores(
     truth = {at: [words(text) for text in own] for at, own in enumerate(references)}
     tried = {name: {at: [words(t)] for at, t in enumerate(row)} for name, row in rows.items()}
     cider = {name: 100 * Cider().compute_score(truth, row)[1] for name, row in tried.items()}
-    draws = np.random.default_rng(0).integers(len(truth), size=(_DRAWS, len(truth)))
+    draws = _draws(len(truth))
     meteor = Meteor() if shutil.which("java") else None
 
     def interval(scores: np.ndarray, sign: str) -> str:
@@ -49,3 +51,29 @@ def print_scores(
             f"{100 * meteor.compute_score(truth, row)[0]:.1f}" if meteor else "needs Java",
         ]
         print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_coverage(rows: Mapping[str, Sequence[str]], references: Sequence[Sequence[str]]) -> None:
+    """The share of a video's references' distinct content words that its caption has too."""
+    wanted = [_content(" ".join(own)) for own in references]
+    draws, first = _draws(len(wanted)), None
+    print("| Caption | Words | Covered | As a multiple | Its content words that references have |")
+    for name, row in rows.items():
+        said = [*map(_content, row)]
+        shared = np.array([len(own & true) for own, true in zip(said, wanted, strict=True)])
+        covered = shared / [*map(len, wanted)]
+        first = covered if first is None else first
+        low, high = np.percentile(covered[draws].mean(1) / first[draws].mean(1), [2.5, 97.5])
+        print(
+            f"| {name} | {np.mean([len(text.split()) for text in row]):.1f} | {covered.mean():.1%} "
+            f"| {covered.mean() / first.mean():.2f} ({low:.2f} to {high:.2f}) "
+            f"| {shared.sum() / sum(map(len, said)):.0%} |"
+        )
+
+
+def _content(text: str) -> set[str]:
+    return {stem(word) for word in words(text).split() if not is_function_word(word)}
+
+
+def _draws(count: int) -> np.ndarray:
+    return np.random.default_rng(0).integers(count, size=(_DRAWS, count))

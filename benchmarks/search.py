@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.datasets import captioned_clips
+from benchmarks.datasets import read_clips
 from benchmarks.workbench import Workbench, workbench
 from reelgraph.graphstore import search_keys
 from reelgraph.ingest.captions.parser import parse_captions
@@ -34,11 +34,11 @@ def main() -> None:
     options.add_argument("--videos", type=int, help="only this many, from the top")
     options.add_argument("--fit", action="store_true")
     arguments = options.parse_args()
-    videos = captioned_clips(arguments.clips, arguments.work, arguments.videos)
+    videos = read_clips(arguments.clips, arguments.videos)
     own = json.loads(Path(__file__).with_name("queries.json").read_bytes())
 
     with workbench(arguments.work, arguments.clips.stem, pictures=True) as bench:
-        ids = bench.add_videos(videos)
+        ids = bench.add_clips([video["file"] for video in videos])
         if arguments.fit:
             by_name = {video["id"]: stored for video, stored in zip(videos, ids, strict=True)}
             found = searched(bench, [*own["clips"].values()])

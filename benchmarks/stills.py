@@ -13,11 +13,13 @@ import av
 from PIL import Image
 
 from benchmarks.datasets import read_lines
-from benchmarks.workbench import workbench
+from benchmarks.workbench import Workbench, workbench
 from reelgraph.results import Audit
 from reelgraph.scene import geometry
 from reelgraph.scene.assignment import assign
 from reelgraph.scene.kinds import kinds_meant
+from reelgraph.scene.text.traits import general_name
+from reelgraph.scene.text.words import WORD
 
 _LEAST_AREA = 0.01
 
@@ -31,8 +33,10 @@ def main() -> None:
     clips = [as_clip(arguments.stills / f"{row['id']}.jpg", arguments.work) for row in rows]
     with workbench(arguments.work, "stills", pictures=True) as bench:
         known = bench.models.detector.kinds
-        audits = [bench.audit(video) for video in bench.add_anew(clips)]
-    tallies = [tally(row["things"], own, known) for row, own in zip(rows, audits, strict=True)]
+        tallies = [
+            tally(row["things"], bench.audit(video), known) + people(bench, video, row["things"])
+            for row, video in zip(rows, bench.add_anew(clips), strict=True)
+        ]
     for name, half in {"Even rows, fitted": tallies[::2], "Odd rows": tallies[1::2]}.items():
         total = sum(half, Counter())
         print(f"{name}: {total['entities'] / len(half):.1f} entities a picture")
@@ -54,6 +58,22 @@ def as_clip(still: Path, work: Path) -> Path:
                 file.mux(stream.encode(av.VideoFrame.from_image(picture)))
             file.mux(stream.encode())
     return clip
+
+
+def people(bench: Workbench, video: str, things: list[dict[str, Any]]) -> Counter[str]:
+    """For a picture without people, which of the texts about it name one."""
+    if any(thing["kind"] == "person" for thing in things):
+        return Counter()
+    texts = {
+        "frame caption": bench.show(video).frames[0].caption,
+        "caption": bench.caption(video).text,
+        "caption at k = 8": bench.caption(video, top_k=8).text,
+    }
+    counts: Counter[str] = Counter()
+    for name, text in texts.items():
+        measure = f"Pictures without people whose {name} names one"
+        counts.update({measure: any(map(general_name, WORD.findall(text))), f"{measure} of": 1})
+    return counts
 
 
 def tally(things: list[dict[str, Any]], audits: list[Audit], known: frozenset[str]) -> Counter[str]:

@@ -18,10 +18,9 @@ from PIL.Image import Image
 from reelgraph import Library
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.event_sentences import event_briefs
-from reelgraph.ingest.captions.journal import Journal
 from reelgraph.ingest.captions.parser import parse_captions
-from reelgraph.ingest.identity import content_id
 from reelgraph.models import hub
+from reelgraph.models.answers import Question
 from reelgraph.models.caching import BatchCache
 from reelgraph.models.roles import Models
 from reelgraph.operations.ingest import recipe
@@ -30,6 +29,9 @@ from reelgraph.scene.embedding import phrases
 from reelgraph.scene.events import find_events
 from reelgraph.scene.graph import Frame
 from reelgraph.scene.scenes import consolidate_scenes
+
+_PICTURES_KEPT = 64
+_CLIPS_PER_SAVE = 10
 
 
 class Workbench(Library):
@@ -58,11 +60,27 @@ class Workbench(Library):
         crops = self._by_pixels(f"{self.settings.image_encoder}-crops", encoder.encode_crops)
         encoder.encode_crops = lambda pictures: np.array(crops(pictures))
         asked = hashlib.sha256(json.dumps(recipe.for_picture(self.settings)).encode()).hexdigest()
-        unloaded = Models(self.settings)
-        caption = self._by_pixels(asked[:8], lambda pictures: unloaded.captioner.caption(pictures))
-        self.caption_with(caption)
+        self._remember_captions(f"captions-{asked[:8]}")
         if "objects" in self.settings.extract:
             self._remember_detections()
+
+    def _remember_captions(self, name: str) -> None:
+        unloaded, memory = Models(self.settings), self._memory(name)
+        lately: BatchCache[Any] = BatchCache(_PICTURES_KEPT)
+
+        @cache
+        def captioner() -> Any:
+            model: Any = unloaded.captioner
+            if see := getattr(model, "see", None):  # a baseline is shown the same frames next
+                model.see = lambda p: lately.get_many([_digest(p)], lambda _: [see(p)])[0]
+            return model
+
+        def caption(questions: Sequence[Question]) -> list[str]:
+            keys = [" ".join([each.prompt, *map(_digest, each.pictures)]) for each in questions]
+            given = dict(zip(keys, questions, strict=True))
+            return memory.get_many(keys, lambda new: captioner().caption([*map(given.get, new)]))
+
+        self.caption_with(caption)
 
     def _remember_detections(self) -> None:
         detector: Any = self.models.detector
@@ -70,7 +88,7 @@ class Workbench(Library):
         by_side = cache(lambda side: self._by_pixels(f"{name}-{side}", partial(detect, side=side)))
         detector.detect = lambda pictures, side: by_side(side)(pictures)
 
-    def caption_with(self, caption: Callable[[Sequence[Image]], list[str]]) -> None:
+    def caption_with(self, caption: Callable[[Sequence[Question]], list[str]]) -> None:
         self.models._loaded["captioner"] = SimpleNamespace(caption=caption)
 
     def _by_pixels(
@@ -79,7 +97,7 @@ class Workbench(Library):
         memory = self._memory(name)
 
         def remembered(pictures: Sequence[Image]) -> list[Any]:
-            keys = [hashlib.sha256(picture.tobytes()).hexdigest() for picture in pictures]
+            keys = [*map(_digest, pictures)]
             given = dict(zip(keys, pictures, strict=True))
             return memory.get_many(keys, lambda new: answer([given[key] for key in new]))
 
@@ -107,14 +125,15 @@ class Workbench(Library):
             self._word_events_ahead(rows)
         return self._stored(self.import_captions(file))
 
-    def add_clips(self, paths: Sequence[Path], rows: Sequence[dict[str, Any]] = ()) -> list[str]:
-        """Ingest files as a run does that was interrupted after captioning the frames in `rows`."""
-        self._word_events_ahead(rows)
-        for path, own in groupby(rows, itemgetter("video")):
-            captioner = recipe.for_picture(self.settings)
-            journal = Journal(self.settings.unfinished, content_id(Path(path)), captioner)
-            journal.add({row["time"]: row["caption"] for row in own})
-        return self._stored([outcome for path in paths for outcome in self.ingest(path)])
+    def add_clips(
+        self, paths: Sequence[Path], then: Callable[[str], object] = lambda _: None
+    ) -> list[str]:
+        """Ingest files one by one, calling `then` with each id. A stopped run loses little."""
+        ids = []
+        for count, path in enumerate(paths, 1):
+            ids += self._stored(self.ingest(path), save=count % _CLIPS_PER_SAVE == 0)
+            then(ids[-1])
+        return ids
 
     def add_anew(self, paths: Sequence[Path]) -> list[str]:
         """Ingest files into an emptied library, so that nothing is an earlier run's work."""
@@ -122,16 +141,11 @@ class Workbench(Library):
             self.delete(video.video)
         return self._stored(self.ingest(paths))
 
-    def add_videos(self, videos: Sequence[dict[str, Any]]) -> list[str]:
-        """Each has its `frames` as rows, and is ingested if it has a `file`, or else imported."""
-        rows = [row for video in videos for row in video["frames"]]
-        files = [video["file"] for video in videos if "file" in video]
-        return self.add_clips(files, rows) if files else self.add(rows)
-
-    def _stored(self, outcomes: Sequence[Ingested]) -> list[str]:
+    def _stored(self, outcomes: Sequence[Ingested], save: bool = True) -> list[str]:
         if failed := [outcome.error for outcome in outcomes if outcome.error]:
             raise SystemExit(failed[0])
-        self.save()
+        if save:
+            self.save()
         return [outcome.video or "" for outcome in outcomes]
 
     def _word_events_ahead(self, rows: Sequence[dict[str, Any]]) -> None:
@@ -147,6 +161,10 @@ class Workbench(Library):
             briefs += event_briefs(find_events(frames, graph), frames, graph)
         decode(briefs, self.models.decoder)
         self.save()
+
+
+def _digest(picture: Image) -> str:
+    return hashlib.sha256(picture.tobytes()).hexdigest()
 
 
 @contextmanager

@@ -74,7 +74,7 @@ class Library:
         extract: str | Sequence[str] | None = None,
         version: int | None = None,
     ) -> results.Caption:
-        """Write a sentence from the video's top-k subgraph, or return the one already stored.
+        """Write a caption from the video's top-k subgraph, or return the one already stored.
 
         A paragraph tells the events instead, in chapters if the video is long. A file is ingested
         first if it is new, or if its current version was made against a setting that is now chosen.

@@ -111,6 +111,8 @@ class Frame:
     shot: int
     scene: int
     chapter: int
+    context: list[float] = field(default_factory=list)
+    """The times of the other frames that the captioner saw as it wrote this caption."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,6 +166,10 @@ class Evidence:
     thumbnail: str | None
     box: list[float] | None = None
     sources: list[str] = field(default_factory=list)
+    context: list[float] = field(default_factory=list)
+    """The times of the other frames that the captioner saw as it wrote this caption."""
+    doubted: list[str] = field(default_factory=list)
+    """What captions leave out for lack of evidence: the `mention` itself, or verbs said of it."""
 
 
 @dataclass(frozen=True, kw_only=True)

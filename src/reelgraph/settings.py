@@ -90,13 +90,14 @@ class Settings(BaseModel):
     )
     captioner: _Name = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
     prompt: _Name = "What is happening? Answer with one very short sentence of at most eight words."
+    frames_together: Annotated[int, Field(ge=1, le=16)] | None = None
     captioner_url: _Url | None = None
     captioner_key: SecretStr | None = None
     captioner_timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
     detector: _Name = "facebook/detr-resnet-50"
     parser: _Name = BUILTIN
     encoder: _Name = "sentence-transformers/all-MiniLM-L6-v2"
-    image_encoder: _Name = "google/siglip-base-patch16-224"
+    image_encoder: _Name = "google/siglip2-base-patch16-224"
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
     decoder: _Name = BUILTIN
     narrator: _Name = BUILTIN

@@ -22,6 +22,9 @@ def plain(marked):
         ("[a bicycle] and [a street].", "There is a bicycle and a street."),
         ("[two dogs] behind [a parked car].", "There are two dogs behind a parked car."),
         ("[a group of people] in [a park].", "There is a group of people in a park."),
+        ("[a man] riding [a horse].", "There is a man riding a horse."),
+        ("[the man] riding [a horse].", "The man is riding a horse."),
+        ("[a pot] being heated.", "There is a pot being heated."),
         ("[the kids] on [the raft].", "The kids are on the raft."),
         ("[the man] next to [a door].", "The man is next to a door."),
         ("[the kitchen] with [a sink].", "There is the kitchen with a sink."),
@@ -35,14 +38,13 @@ def test_a_fragment_gets_a_verb_in_its_subjects_number(fragment, sentence):
     "sentence",
     [
         "[a man] is in [a car].",
-        "[a man] riding [a horse].",
         "[a man] wears [a hat].",
         "[two dogs] play in [a park].",
         "[a room] has [a sink].",
         "[a woman] vlogs in [a room].",
     ],
 )
-def test_a_sentence_with_any_form_of_a_verb_stays(sentence):
+def test_a_sentence_with_a_finite_verb_stays(sentence):
     assert mended(sentence) == plain(sentence)
 
 

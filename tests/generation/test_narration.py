@@ -2,7 +2,7 @@ import pytest
 
 from reelgraph.generation.narration import Line, is_faithful, narrate, respelt
 from reelgraph.generation.story import MOST_EVENTS, main_events
-from reelgraph.scene.subgraph import SubgraphEvent
+from reelgraph.scene.subgraph import SubgraphEntity, SubgraphEvent
 
 DOOR = Line("then", "[the man] is opening a door", "and", "[the man] is closing [the door]")
 
@@ -53,12 +53,15 @@ def test_a_respelt_verb_is_the_lines_own(forms):
     assert is_faithful(f"Then he {right}.", line)
 
 
+ENTITIES = [SubgraphEntity("", name, 1) for name in ("man", "horse")]
+
+
 def event(start, end, predicate, target=None, chapter=0, confidence=0.8):
     return SubgraphEvent(start, end, confidence, 0, target, predicate, chapter, ())
 
 
 def told(*events):
-    return [[each.predicate for each in own] for own in main_events(events)]
+    return [[each.predicate for each in own] for own in main_events(events, ENTITIES)]
 
 
 def test_an_action_is_told_once_and_a_minor_one_not_at_all():

@@ -5,7 +5,7 @@ import pytest
 from reelgraph.generation.brief import linearise, whole_brief
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.planning import focused_briefs, merged_brief
-from reelgraph.generation.sentence import write_sentence
+from reelgraph.generation.sentence import write_caption
 from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.models.roles import Models
 from reelgraph.scene.consolidation import consolidate
@@ -70,7 +70,7 @@ def test_a_colour_is_left_out_unless_it_is_all_that_is_said(subgraph):
 
 
 def test_a_sentence_is_chosen_before_a_fragment_that_fits_as_well(models, subgraph):
-    text, _ = write_sentence(subgraph("a cat on a couch", "a dog chasing a ball"), models.decoder)
+    text, _ = write_caption(subgraph("a cat on a couch", "a dog chasing a ball"), 3, models.decoder)
     assert text == "A dog is chasing a ball."
 
 
@@ -82,7 +82,9 @@ def test_a_baby_is_never_told_as_a_man(subgraph):
 @pytest.mark.parametrize("seen", ["guitar", "violin"])
 def test_the_pixels_settle_what_the_frames_dispute(models, subgraph, seen):
     disputed = subgraph("a man is playing a guitar", "a man is playing a violin")
-    text, _ = write_sentence(disputed, models.decoder, lambda all: [0.1 * (seen in s) for s in all])
+    text, _ = write_caption(
+        disputed, 3, models.decoder, lambda all: [[0.1 * (seen in s)] for s in all]
+    )
     assert text == f"A man is playing a {seen}."
 
 
@@ -93,3 +95,25 @@ def test_graph_attention_follows_edges_and_the_global_node():
     assert visible[1] == {"▁a", "▁man", "▁in", "▁on", "</s>"}
     assert visible[5] == {"▁in", "▁hat", "</s>"}
     assert visible[12] == {*tokens[:-1]} - {"▁|", ";"}
+
+
+def test_two_who_do_one_thing_are_told_together(subgraph):
+    briefs = focused_briefs(subgraph("a man and a woman are talking in front of a wall"))
+    assert all({"man", "woman"} <= {*brief.words()} for brief in briefs)
+
+
+def test_a_thing_with_itself_is_told_once(subgraph):
+    briefs = focused_briefs(subgraph("a yellow box with a black box"))
+    assert {linearise(brief) for brief in briefs} == {"a yellow box", "a box"}
+
+
+def test_a_captioners_guess_is_not_told(subgraph):
+    briefs = focused_briefs(subgraph("people are gathered in a park, possibly for a picnic"))
+    assert {linearise(brief) for brief in briefs} == {"people | gathered in | a park"}
+
+
+def test_the_second_of_a_list_is_never_told_without_the_first(subgraph):
+    briefs = focused_briefs(subgraph("a man in a suit and tie is talking"))
+    assert {("suit" in b.words(), "tie" in b.words()) for b in briefs} == {
+        (False, False), (True, False), (True, True),
+    }  # fmt: skip

@@ -67,7 +67,7 @@ def test_every_read_of_a_video_waits_for_its_writer(library, database, import_ca
     stored = import_captions("v", *RIDING)
     video, (version,) = library.find("v"), library.versions("v")
     key = captions.CaptionKey(version.id, 1, "any")
-    probe = search_keys.Probe("any", "any")
+    probe = search_keys.Probe()
     of_video = [
         (reads.versions, stored.video),
         (reads.thumbnails, stored.video),

@@ -100,7 +100,7 @@ def test_another_models_vectors_are_found_at_their_own_width_and_at_format_1s(da
         )
         writes.store_version(database, replace(VIDEO, id=name), version)
     assert {*map(len, search_keys.pictures(database, "own-v1"))} == {width}
-    probe = search_keys.Probe("any", "other", picture=pictures[2].tolist())
+    probe = search_keys.Probe({"other": pictures[2].tolist()})
     best = search_keys.candidates(database, probe, 1, None)
     assert best == {("own-v1", 2), ("old-v1", 2)}
     assert search_keys.candidates(database, probe, 1, "old-v1") == {("old-v1", 2)}

@@ -7,6 +7,7 @@ from PIL import Image
 
 from reelgraph.errors import ModelError
 from reelgraph.models import endpoint
+from reelgraph.models.answers import Question
 from reelgraph.settings import Settings
 from tests.mock_server import HANG, chat
 
@@ -22,7 +23,8 @@ def pauses(monkeypatch):
 def caption(server, pauses):
     def run(**settings):
         settings = Settings(captioner="llava", **{"captioner_url": f"{server.url}/v1/"} | settings)
-        return endpoint.EndpointCaptioner(settings).caption([Image.new("RGB", (64, 48))])
+        question = Question([Image.new("RGB", (64, 48))], settings.prompt)
+        return endpoint.EndpointCaptioner(settings).caption([question])
 
     return run
 
@@ -49,7 +51,7 @@ def test_options_that_a_reasoning_model_refuses_are_dropped_once(server):
 
     server.otherwise = openai
     captioner = endpoint.EndpointCaptioner(Settings(captioner_url=server.url))
-    assert captioner.caption([Image.new("RGB", (8, 8))] * 2) == ["A cat."] * 2
+    assert captioner.caption([Question([Image.new("RGB", (8, 8))], "Say.")] * 2) == ["A cat."] * 2
     assert len(server.requests) == 4
     assert json.loads(server.requests[-1][2])["max_completion_tokens"] == 4096
 

@@ -165,3 +165,9 @@ def test_a_cup_on_a_table_is_not_held_and_the_captions_word_comes_first():
     said = "a man sleeping on a couch", "(man, sleep on, couch)"
     graph = with_layout(fused(*said, couch, *people(LARGE)))
     assert triples(graph) == [("man", "sleep on", "couch")]
+
+
+def test_the_man_who_was_found_does_not_bear_out_the_someone_he_talks_to():
+    said = "a man is talking to someone", "(man, talk to, someone)"
+    (man,) = fused(*said, *people(LARGE), borne_out=["someone"]).mentions
+    assert (man.name, man.remark) == ("man", "talking")

@@ -1,6 +1,7 @@
 """Commands that read the graph."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 
 from reelgraph.cli.output import cell, length, print_json, print_table, seconds
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
-from reelgraph.results import Audit, Rows
+from reelgraph.results import Audit, Evidence, Rows
 from reelgraph.settings import MAX_RESULT_CHARACTERS
 
 app = typer.Typer()
@@ -213,7 +214,7 @@ def print_audits(audits: list[Audit]) -> None:
                 frame.mention,
                 "first" if frame.similarity is None else f"{frame.similarity:.2f}",
                 *["+".join(frame.sources), _box(frame.box)] * boxed,
-                frame.caption,
+                " ".join([frame.caption, *_remarks(frame)]).strip(),
             )
             for frame in each.frames
         ]
@@ -222,6 +223,13 @@ def print_audits(audits: list[Audit]) -> None:
 
 def print_rows(rows: Rows) -> None:
     print_table(rows.columns, [[row[column] for column in rows.columns] for row in rows])
+
+
+def _remarks(frame: Evidence) -> Iterator[str]:
+    if frame.context:
+        yield f"[seen with {', '.join(map(seconds, frame.context))}]"
+    if frame.doubted:
+        yield f"[doubted: {', '.join(frame.doubted)}]"
 
 
 def _box(box: list[float] | None) -> str | None:

@@ -1,14 +1,33 @@
 """A brief: the few facts of a subgraph that the decoder is asked to put in one sentence."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reelgraph.scene.graph import Mention
 from reelgraph.scene.subgraph import SubgraphEntity, SubgraphFrame
 from reelgraph.scene.text.traits import VAGUE
-from reelgraph.scene.text.words import WORD, ends_with, is_action, is_plural, with_article
+from reelgraph.scene.text.words import (
+    WORD,
+    ends_with,
+    head,
+    indefinite,
+    is_action,
+    is_plural,
+    with_article,
+)
 
 MOST_FACTS = 5
+_OWNED = re.compile(r"(his|her|their|its) ")
+_GUESSING = re.compile(r"\b(possibly|probably|perhaps|likely)\b")
+_SPEAKING = re.compile(r"^speak(?=ing\b|s\b)")
+"""A captioner has two words for it, which would split the frames' vote."""
+_KNOWN_TO_ALL = frozenset(
+    """air background bottom camera center centre countryside dark distance earth floor food
+    foreground grass ground horizon ice internet left middle moon news ocean phone rain right sand
+    sea shore sky snow sun top universe water wild wind world""".split()
+)
+"""These take "the" even when they are first spoken of."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,20 @@ class Fact:
 class Brief:
     entities: tuple[BriefEntity, ...]
     facts: tuple[Fact, ...]
+
+    @property
+    def subject(self) -> BriefEntity:
+        return self.entities[self.facts[0].first if self.facts else 0]
+
+    @property
+    def is_merged(self) -> bool:
+        """Whether the decoder is to choose among its facts."""
+        return any(fact.level for fact in self.facts)
+
+    @property
+    def size(self) -> int:
+        """Its facts. One that two subjects share counts once."""
+        return len({(fact.wording, fact.second) for fact in self.facts})
 
     def words(self) -> list[str]:
         texts = [entity.wording for entity in self.entities]
@@ -86,12 +119,20 @@ def whole_brief(frame: SubgraphFrame, entities: Sequence[SubgraphEntity] = ()) -
     ]
     facts.sort(key=lambda fact: (fact.second, fact.first))
     facts += [Fact(at, mention.remark) for at, mention in enumerate(mentions) if mention.remark]
+    guesses = [fact for fact in facts if _GUESSING.search(fact.wording)]
+    # What follows a guess is part of it: "possibly for a picnic or a party".
+    end = min((f.second for f in guesses if f.second), default=len(mentions))
+    facts = [f for f in facts if f not in guesses and max(f.first, f.second or 0) < end]
+    facts = [replace(fact, wording=_SPEAKING.sub("talk", fact.wording)) for fact in facts]
     told = tuple(
         BriefEntity(place, _wording(mention, entities[place].name if entities else mention.name))
         for place, mention in zip(frame.entities, mentions, strict=True)
     )
     # A mention with no wording of its own is told within another's: "a snow covered hill".
-    worded = [at for at, mention in enumerate(mentions) if mention.wording]
+    # "Her hand" is worth telling only for what it holds.
+    worded = [
+        at for at, m in enumerate(mentions[:end]) if m.wording and not _OWNED.match(m.wording)
+    ]
     return Brief(told, ()).keeping(tuple(facts), *(worded or [0]))
 
 
@@ -113,17 +154,32 @@ def linearise(brief: Brief) -> str:
     linked = {end for fact in brief.facts for end in (fact.first, fact.second)}
     alone = [at for at in range(len(brief.entities)) if at not in linked]
     parts = []
-    for fact in brief.facts:
+    for at, fact in enumerate(brief.facts):
         while alone and alone[0] < fact.first:
             parts.append(tell(alone.pop(0)))
-        part = f"{fact.level}: " * bool(fact.level) + f"{tell(fact.first)} | {fact.wording}"
+        earlier = (f for f in brief.facts[:at] if f.first == fact.first and f.is_action)
+        again = (
+            fact.is_action and not fact.level and any(f.wording != fact.wording for f in earlier)
+        )
+        wording = "and " * again + fact.wording
+        part = f"{fact.level}: " * bool(fact.level) + f"{tell(fact.first)} | {wording}"
         parts.append(part if fact.second is None else f"{part} | {tell(fact.second)}")
     return "; ".join(parts + [tell(at) for at in alone])
+
+
+def definite(wording: str, name: str) -> str:
+    """For one who was introduced, "the man". "His hat" needs no change."""
+    if _OWNED.match(wording) or re.fullmatch(r"some\w+", wording):
+        return wording
+    return f"the {name if ends_with(wording, name) else wording.split()[-1]}"
 
 
 def _wording(mention: Mention, name: str) -> str:
     """A "sofa" that was merged into "couch" is told as one. No name gets vaguer or miscounted."""
     wording = mention.wording or " ".join((*mention.attributes, mention.name))
+    if wording.startswith("the ") and head(wording) not in _KNOWN_TO_ALL:
+        rest = wording.removeprefix("the ")
+        wording = rest if any(map(is_plural, rest.split(" of ")[0].split())) else indefinite(rest)
     renamed = name not in {mention.name, *VAGUE} and is_plural(name) == is_plural(mention.name)
     if renamed and wording.endswith(f" {mention.name}") and not ends_with(wording, name):
         return with_article(wording.removesuffix(mention.name) + name)

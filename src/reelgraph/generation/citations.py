@@ -1,6 +1,7 @@
 """Which words of a sentence name which entities of the subgraph it was written from."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from reelgraph.generation.brief import Brief
 from reelgraph.scene.subgraph import Span, Subgraph
@@ -36,6 +37,16 @@ def cite(sentence: str, brief: Brief, subgraph: Subgraph) -> list[Span]:
         )
         at -= length
     return spans
+
+
+def joined(sentences: Iterable[tuple[str, Sequence[Span]]]) -> tuple[str, list[Span]]:
+    """Cited sentences as one text."""
+    whole, spans = "", []
+    for text, own in sentences:
+        whole += " " * bool(whole)
+        spans += [each.shifted(len(whole)) for each in own]
+        whole += text
+    return whole, spans
 
 
 def _names(brief: Brief, subgraph: Subgraph) -> dict[int, set[tuple[str, ...]]]:

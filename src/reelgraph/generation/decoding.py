@@ -32,11 +32,12 @@ def _decode_batch(texts: Sequence[str], briefs: Sequence[Brief], decoder: TextMo
             sentences[at] = min(beams, key=lambda beam: departure(beam, briefs[at]))
     if not all(map(WORD.search, sentences)):
         raise ModelError("The decoder wrote nothing. Check that it is a graph-to-text model.")
-    return [text[0].upper() + text[1:] for text in (" ".join(s.split()) for s in sentences)]
+    tidy = (" ".join(sentence.split()) for sentence in sentences)
+    return [text[0].upper() + text[1:] + "." * text[-1].isalnum() for text in tidy]
 
 
 def departure(sentence: str, brief: Brief) -> tuple[int, int]:
     """How many words the sentence adds to the brief, and how many it should tell and does not."""
     facts = " ".join(brief.words())
-    may_choose = any(fact.level for fact in brief.facts)
-    return len(unsupported(sentence, facts)), 0 if may_choose else len(unsupported(facts, sentence))
+    lost = [] if brief.is_merged else unsupported(facts, sentence)
+    return len(unsupported(sentence, facts)), len(lost)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reelgraph.generation.brief import Brief, Fact, whole_brief
+from reelgraph.generation.capitals import capitals, with_capitals
 from reelgraph.generation.decoding import decode
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.graph import Event, Frame, MentionKey, VideoGraph
@@ -16,7 +17,9 @@ def with_sentences(
 ) -> tuple[Event, ...]:
     """An event that a track shows has its sentence already."""
     stated = [event for event in events if not event.sentence]
-    sentences = iter(decode(event_briefs(stated, frames, graph), decoder))
+    names = capitals(frame.caption for frame in frames)
+    written = decode(event_briefs(stated, frames, graph), decoder)
+    sentences = (with_capitals(sentence, names) for sentence in written)
     return tuple(replace(event, sentence=event.sentence or next(sentences)) for event in events)
 
 

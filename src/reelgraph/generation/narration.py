@@ -73,13 +73,15 @@ def is_faithful(sentence: str, line: Line) -> bool:
 
 
 def respelt(sentence: str, line: Line) -> str:
-    """The narrator inflects a rare verb by cutting off its -ing: "snuggl", "tidys"."""
+    """The narrator inflects a rare verb by guesswork: "snuggl", "tidys", "drawings"."""
     given = {*WORD.findall(str(line).lower())}
 
     def mended(found: re.Match[str]) -> str:
         word = found[0]
         if word in given or is_function_word(word) or not word.islower():
             return word
+        if word.endswith("ings") and word[:-1] in given:
+            return third_person(word[:-1])
         for cut, inflect in ((word, lemma), (word.removesuffix("s"), third_person)):
             verb = f"{cut}ing"
             # The line's own verb comes first, as what is left may be a word: "stars" of "staring".

@@ -1,19 +1,22 @@
 """A video's events as a story: the decoder words each one, and the narrator links them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reelgraph.generation.brief import Brief, BriefEntity, Fact, whole_brief
+from reelgraph.generation.brief import Brief, BriefEntity, Fact, definite, whole_brief
 from reelgraph.generation.citations import cite
 from reelgraph.generation.decoding import decode
+from reelgraph.generation.details import with_clothes
 from reelgraph.generation.event_sentences import main_fact
 from reelgraph.generation.narration import Line, narrate, subject_pronoun
-from reelgraph.generation.story import main_events
+from reelgraph.generation.planning import COMPLETING
+from reelgraph.generation.story import main_events, who
 from reelgraph.models.roles import TextModel
 from reelgraph.scene.subgraph import Span, Subgraph, SubgraphEntity, SubgraphEvent
-from reelgraph.scene.text.words import WORD, ends_with, verb_stem
+from reelgraph.scene.text.words import WORD, ends_with, is_plural, verb_stem
 
 _JOINED_WORDS = 20
 """Two clauses make one sentence if they have no more words than this."""
@@ -39,7 +42,7 @@ class _Clause:
 
     @property
     def subject(self) -> BriefEntity:
-        return self.brief.entities[self.brief.facts[0].first if self.brief.facts else 0]
+        return self.brief.subject
 
     @property
     def marked(self) -> str | None:
@@ -59,7 +62,7 @@ def write_paragraph(
     decoder: TextModel,
     narrator: TextModel,
 ) -> Story:
-    clauses = [*_planned([each for own in main_events(events) for each in own], entities)]
+    clauses = [*_planned([each for own in main_events(events, entities) for each in own], entities)]
     texts = [text.rstrip(".") for text in decode([each.brief for each in clauses], decoder)]
     clauses = [replace(c, text=t[0].lower() + t[1:]) for c, t in zip(clauses, texts, strict=True)]
     lines = [*_lines(clauses)]
@@ -73,10 +76,7 @@ def write_paragraph(
             text += "\n\n" * bool(text)
         else:
             text += " "
-        spans += [
-            Span(len(text) + span.start, len(text) + span.end, span.entity)
-            for span in _citations(sentence, line, own, entities)
-        ]
+        spans += [span.shifted(len(text)) for span in _citations(sentence, line, own, entities)]
         text += sentence
     return Story(text, spans, chapters)
 
@@ -87,26 +87,53 @@ def _planned(
     """Each event with the facts around it that are not yet told, and its entities as now known."""
     stated: set[_Key] = set()
     named: set[int] = set()
-    subjects: set[str] = set()
+    subjects: dict[str, set[int]] = defaultdict(set)
+    rivals, last = _rivals(events, entities), None
     for event in events:
         briefs = [whole_brief(frame, entities) for frame in dict.fromkeys(event.frames)]
-        brief = _untold(max(briefs, key=lambda each: len(each.facts)), event, stated)
+        brief = _untold(max(briefs, key=lambda each: len(each.facts)), event, stated, entities)
         keys = {_key(brief, fact) for fact in brief.facts}
-        if keys <= stated and {entity.place for entity in brief.entities} <= named:
+        idle = brief.subject.place in named and not any(fact.is_action for fact in brief.facts)
+        if idle or (keys <= stated and {entity.place for entity in brief.entities} <= named):
             continue
         reworded = []
         for entity in brief.entities:
             name = entities[entity.place].name
             if entity.place in named:
-                entity = replace(entity, wording=_definite(entity.wording, name))
-            elif entity.place == event.subject and name in subjects:
+                entity = replace(entity, wording=definite(entity.wording, name))
+            elif entity.place == event.subject and subjects[name] - {who(entity.place, entities)}:
                 another = re.sub("^an? (?!.* of )", "another ", entity.wording)
                 entity = replace(entity, wording=another)
             reworded.append(entity)
         stated |= keys
-        named |= {entity.place for entity in reworded}
-        subjects.add(entities[event.subject].name)
-        yield _Clause(event, replace(brief, entities=tuple(reworded)))
+        # "A group of people" introduces none of them.
+        named |= {
+            e.place for e in reworded if is_plural(e.wording) <= is_plural(entities[e.place].name)
+        }
+        subjects[entities[event.subject].name].add(who(event.subject, entities))
+        brief = replace(brief, entities=tuple(reworded))
+        if event.subject in rivals and event.subject != last:
+            brief = _told_apart(brief, event.subject, entities, named)
+            named |= {entity.place for entity in brief.entities[len(reworded) :]}
+        last = event.subject
+        yield _Clause(event, brief)
+
+
+def _rivals(events: Sequence[SubgraphEvent], entities: Sequence[SubgraphEntity]) -> set[int]:
+    """The subjects that share their name with someone else."""
+    subjects = {(e.subject, entities[e.subject].name, who(e.subject, entities)) for e in events}
+    return {at for at, name, own in subjects if any(n == name and o != own for _, n, o in subjects)}
+
+
+def _told_apart(
+    brief: Brief, subject: int, entities: Sequence[SubgraphEntity], named: set[int]
+) -> Brief:
+    """First "a man in a red shirt", and later "the man in the red shirt"."""
+    dressed = with_clothes(brief, subject, entities)
+    *others, clothes = dressed.entities
+    if dressed != brief and clothes.place in named:
+        clothes = replace(clothes, wording=re.sub(r"^(an? )?", "the ", clothes.wording))
+    return replace(dressed, entities=(*others, clothes))
 
 
 def _lines(clauses: Sequence[_Clause]) -> Iterator[tuple[Line, Sequence[_Clause]]]:
@@ -175,15 +202,13 @@ def _key(brief: Brief, fact: Fact) -> _Key:
     return first, verb, second
 
 
-def _untold(brief: Brief, event: SubgraphEvent, stated: set[_Key]) -> Brief:
+def _untold(
+    brief: Brief, event: SubgraphEvent, stated: set[_Key], entities: Sequence[SubgraphEntity]
+) -> Brief:
+    def wanted(fact: Fact) -> bool:
+        sure = all(entities[at].is_sure() for at in brief.places_of(fact) if at is not None)
+        needed = sure or COMPLETING.match(fact.wording)
+        return bool(needed) and not fact.is_action and _key(brief, fact) not in stated
+
     main = main_fact(brief, event.subject, event.object)
-    if main is None:
-        return brief
-    return brief.around(main, lambda fact: not fact.is_action and _key(brief, fact) not in stated)
-
-
-def _definite(wording: str, name: str) -> str:
-    """For one who was introduced, "the man". "His hat" needs no change."""
-    if re.match(r"(his|her|their|its) |some\w+$", wording):
-        return wording
-    return f"the {name if ends_with(wording, name) else wording.split()[-1]}"
+    return brief.around(main, wanted) if main else brief

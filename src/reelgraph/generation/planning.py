@@ -10,17 +10,22 @@ from typing import TypeVar
 
 from reelgraph.generation.brief import MOST_FACTS, Brief, BriefEntity, Fact, whole_brief
 from reelgraph.scene.subgraph import Subgraph
-from reelgraph.scene.text.words import COLOURS, with_article
+from reelgraph.scene.text.phrases import PRONOUNS
+from reelgraph.scene.text.traits import general_name
+from reelgraph.scene.text.words import COLOURS, head, with_article
 
 _Item = TypeVar("_Item")
 
 _MOST_FRAMES = 24
 _LEVELS = 3
-_COMPLETING = re.compile(r"of\b|to \w+")
+COMPLETING = re.compile(r"of\b|to \w+")
 """Facts without which their first entity is half said: "a picture (of a lighthouse)"."""
 _COLOUR = rf"(?:dark |light |bright )?(?:{'|'.join(sorted(COLOURS))})"
 _COLOURING = re.compile(rf"(?<![\w-])(?<!and ){_COLOUR}(?:,? (?:and )?{_COLOUR})* (?!and )")
-_NOTHING_BUT_COLOUR = re.compile(r"\b(background|backdrop|colou?rs?|scheme)$")
+_NOTHING_BUT_COLOUR = re.compile(
+    r"\b(background|backdrop|colou?rs?|scheme|clothes|cover|outfit|shirt|sky|spot|top)$"
+)
+_REFERRING = PRONOUNS | {"other", "another"}
 _ROUNDABOUT = {"on top of": "on", "in the middle of": "in"}
 
 
@@ -29,6 +34,8 @@ def focused_briefs(subgraph: Subgraph) -> list[Brief]:
     briefs: dict[Brief, None] = {}
     for frame in [*_heaviest((f, f.weight) for f in subgraph.frames)][:_MOST_FRAMES]:
         whole = whole_brief(frame, subgraph.entities)
+        if any(_is_circular(fact, whole) for fact in whole.facts):
+            whole = whole.keeping((), whole.entities.index(whole.subject))
         whole = replace(whole, facts=tuple(map(_direct, whole.facts)))
         plain = replace(whole, entities=tuple(map(_colourless, whole.entities)))
         briefs |= dict.fromkeys([*_parts(whole), *_parts(plain)])
@@ -92,11 +99,27 @@ def _stands_alone(chosen: tuple[Fact, ...], facts: tuple[Fact, ...]) -> bool:
     subjects = {fact.first for fact in chosen} - ends
     left = [fact for fact in facts if fact not in chosen]
     shared = any(all(replace(f, first=s) in chosen for s in subjects) for f in chosen)
-    half_said = any(f.first in ends | subjects and _COMPLETING.match(f.wording) for f in left)
+    half_said = any(f.first in ends | subjects and COMPLETING.match(f.wording) for f in left)
     # Without its verb, "a man (cutting bread) on a board" says something else.
     acts = [f for f in facts if f.first in subjects and f.is_action]
     verbless = bool(acts) and not {*acts} & {*chosen}
+    # Without what it stands for, "a cow walking behind it" is a riddle.
+    half_said |= bool(left) and any(_REFERRING & {*fact.wording.split()} for fact in chosen)
+    half_said |= any(_leans_on(kept, f, facts) for f in left for kept in chosen)
     return shared and not (half_said or verbless or subjects & {f.second for f in facts})
+
+
+def _leans_on(fact: Fact, other: Fact, facts: tuple[Fact, ...]) -> bool:
+    """As "in (a suit and) tie" does on the suit, and "(a man and) a woman talk" on the man."""
+    listed = fact.first == other.first and facts.index(other) < facts.index(fact)
+    return fact.wording == other.wording and (listed or fact.second == other.second)
+
+
+def _is_circular(fact: Fact, brief: Brief) -> bool:
+    """A captioner that has lost its way writes "a price tag with a price tag"."""
+    ends = [brief.entities[at].wording for at in (fact.first, fact.second) if at is not None]
+    same = len(ends) == 2 and head(ends[0]) == head(ends[1])
+    return same and fact.wording in ("with", "of") and not general_name(head(ends[0]))
 
 
 def _direct(fact: Fact) -> Fact:

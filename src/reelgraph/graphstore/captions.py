@@ -12,6 +12,8 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import LOCK, of_version, still_there, video_of
 from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph
 from reelgraph.results import Chapter, Citation
+from reelgraph.scene.distinctions import with_distinctions
+from reelgraph.scene.kinds import DRAWN
 from reelgraph.scene.subgraph import (
     RELATIONS_PER_ENTITY,
     Span,
@@ -25,18 +27,23 @@ from reelgraph.scene.telling import motion_frame, told_part, with_words
 _Stored = tuple[str, list[Citation], list[Chapter]]
 
 _EVERY_ENTITY = 2**31
+_PER_CONTEXT = 0.5
+"""A caption that was written from several frames gains this much weight for each further one."""
 
 # A mention is told if a caption has words for it. Those that only the detector found rank last,
-# or every sentence would be about the furniture. Namesakes rank as one, so that a caption can tell
-# what a video's scenes have in common. Of entities that weigh the same, the one that more frames
-# relate to something ranks first.
-_TOLD = "'caption' IN m.sources AND (m.wording <> '' OR m.box IS NULL)"
+# or every sentence would be about the furniture, but for a game or a cartoon as such. Namesakes
+# rank as one, so that a caption can tell what a video's scenes have in common. Of entities that
+# weigh the same, the one that more frames relate to something ranks first.
+_TOLD = """'caption' IN m.sources AND (m.wording <> '' OR m.box IS NULL)
+  AND NOT m.name IN coalesce(m.doubted, [])"""
 _TOP_K = f"""
 MATCH (version:Version {{id: $version}})
 CALL (version) {{
   MATCH (version)-[:HAS_ENTITY]->(e)
   CALL (e) {{
-    MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f) WHERE {_TOLD} RETURN sum(f.weight) AS told
+    MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f)
+    WHERE ({_TOLD}) OR (m.name IN $media AND m.score IS NOT NULL)
+    RETURN sum(f.weight) AS told
   }}
   OPTIONAL MATCH (e)-[r:RELATES]-()
   WITH e, told, sum(r.support) AS stated ORDER BY e.position
@@ -58,13 +65,19 @@ CALL (top) {{
   UNWIND pairs AS pair UNWIND pair AS end
   RETURN collect(end) AS ends
 }}
-WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities
-RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence]] AS entities, COLLECT {{
+WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities,
+  EXISTS {{ (version)-[:HAS_FRAME]->()-[:HAS_DETECTIONS]->() }} AS checked
+RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence, checked, EXISTS {{
+  (e)-[:HAS_TRACK]->(t) WHERE t.fixed_camera AND t.enters AND t.leaves
+}}]] AS entities, COLLECT {{
   UNWIND entities AS e
   MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f)
   WITH f, e, m ORDER BY f.position, m.position
   WITH f, collect(e.id) AS own, collect(m) AS shown ORDER BY f.position
-  RETURN f {{.id, .weight, entities: own, mentions: [m IN shown | {MENTION}], relations: COLLECT {{
+  RETURN f {{.id, weight: f.weight * (1 + {_PER_CONTEXT} * size(coalesce(f.context, []))),
+    kinds: [(f)-[:SHOWS]->(b) WHERE b.box IS NOT NULL | b.kind],
+    names: [(f)-[:SHOWS]->(b) WHERE b.box IS NOT NULL | b.name],
+    entities: own, mentions: [m IN shown | {MENTION}], relations: COLLECT {{
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN {RELATION}
   }}}}
 }} AS frames
@@ -77,6 +90,9 @@ RETURN event {.start, .end, .confidence, .predicate, chapter: frames[0].chapter}
   s.id AS subject, o.id AS object, [f IN frames | f.id] AS frames,
   'caption' IN event.sources AS stated
 ORDER BY event.position
+"""
+_FRAME_CAPTIONS = """
+MATCH (:Version {id: $version})-[:HAS_FRAME]->(f) RETURN DISTINCT f.caption AS caption
 """
 _CHAPTERS = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
@@ -146,6 +162,10 @@ def events(
     ]
 
 
+def frame_captions(database: Database, version: str) -> list[str]:
+    return [row["caption"] for row in of_version(database, version, _FRAME_CAPTIONS)]
+
+
 def chapter_times(database: Database, version: str, told: Sequence[int]) -> list[float]:
     """When each told chapter starts, and when the last ends. One not told joins the one before."""
     rows = of_version(database, version, _CHAPTERS)
@@ -158,13 +178,21 @@ def _read_subgraph(
 ) -> tuple[tuple[SubgraphEntity, ...], dict[str, SubgraphFrame]]:
     """The frames go by their frames' ids."""
     relations = RELATIONS_PER_ENTITY * (k or 0)
-    (row,) = of_version(database, version, _TOP_K, k=k or _EVERY_ENTITY, relations=relations)
-    entities = tuple(SubgraphEntity(*entity) for entity in row["entities"])
+    limits = {"k": k or _EVERY_ENTITY, "relations": relations, "media": [*DRAWN]}
+    (row,) = of_version(database, version, _TOP_K, **limits)
+    entities = [SubgraphEntity(*entity) for entity in row["entities"]]
     places = {entity.id: at for at, entity in enumerate(entities)}
-    return entities, {
-        f["id"]: SubgraphFrame(scene_graph(f), tuple(places[e] for e in f["entities"]), f["weight"])
+    frames = {
+        f["id"]: SubgraphFrame(
+            scene_graph(f),
+            tuple(places[e] for e in f["entities"]),
+            f["weight"],
+            (*f["kinds"],),
+            (*f["names"],),
+        )
         for f in row["frames"]
     }
+    return with_distinctions(entities, [*frames.values()]), frames
 
 
 def stored_caption(database: Database, key: CaptionKey) -> _Stored | None:

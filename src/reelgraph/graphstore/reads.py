@@ -78,9 +78,6 @@ RETURN {projection("f", schema.Frame, Frame)} AS frame,
   COLLECT {{ MATCH (f)-[:SHOWS]->(s)-[r:RELATES]->(o) RETURN {RELATION} }} AS relations
 ORDER BY f.position
 """
-_CAPTIONS = """
-MATCH (:Version {id: $version})-[:HAS_FRAME]->(f) RETURN f.time AS time, f.caption AS caption
-"""
 _EVENT = projection(
     "event",
     schema.Event,
@@ -190,7 +187,7 @@ def frames(database: Database, version: str) -> list[Frame]:
     """A version's frames with their own graphs, as they went into consolidation."""
     rows = locks.of_version(database, version, _FRAME_GRAPHS)
     return [
-        Frame(**row["frame"], graph=scene_graph(row), **_detected(row["detections"]))
+        _frozen(Frame, row["frame"] | {"graph": scene_graph(row)} | _detected(row["detections"]))
         for row in rows
     ]
 
@@ -201,11 +198,6 @@ def _detected(found: Row | None) -> Row:
     numbers = [None if number < 0 else number for number in found["tracks"]]
     own = map(Detection, found["kinds"], found["scores"], tracks.boxes_in(found["boxes"]), numbers)
     return {"detections": tuple(own), "still": found["still"]}
-
-
-def captions(database: Database, version: str) -> dict[float, str]:
-    """Each frame's, by its time."""
-    return {row["time"]: row["caption"] for row in locks.of_version(database, version, _CAPTIONS)}
 
 
 def scene_graph(row: Row) -> SceneGraph:
@@ -266,7 +258,7 @@ def _is_whole(row: Row) -> bool:
 
 def _frozen(kind: type[_Frozen], row: Row) -> _Frozen:
     """A dataclass from a row that has its fields, with tuples for lists."""
-    given = {field.name: row[field.name] for field in fields(kind)}
+    given = {field.name: row[field.name] for field in fields(kind) if field.name in row}
     return kind(**{key: tuple(v) if isinstance(v, list) else v for key, v in given.items()})
 
 

@@ -73,6 +73,7 @@ class Frame(Positioned):
     shot: Count
     scene: Count
     chapter: Count
+    context: list[Seconds] | None = None
 
 
 class Mention(Positioned):
@@ -85,6 +86,7 @@ class Mention(Positioned):
     box: Box | None = None
     score: Share | None = None
     track: Count | None = None
+    doubted: list[Name] | None = None
 
 
 class Detections(Properties):
@@ -174,6 +176,8 @@ class Citation(Properties):
 
 
 Kind = type[Properties]
+_SPARSE = ("context", "doubted")
+"""Lists that are mostly empty, and are then not stored."""
 
 
 @dataclass(frozen=True)
@@ -234,6 +238,7 @@ def parts(owner: Kind) -> list[Kind]:
 def projection(variable: str, kind: Kind, result: type | None = None, /, **more: str) -> str:
     """A Cypher map of the declared properties, or of those that a `result` dataclass has too."""
     names = kind.model_fields if result is None else shared_fields(kind, result)
+    more |= {name: f"coalesce({variable}.{name}, [])" for name in names if name in _SPARSE}
     items = [f".{name}" for name in names if name not in more]
     return f"{variable} {{{', '.join([*items, *(f'{key}: {v}' for key, v in more.items())])}}}"
 
@@ -242,7 +247,11 @@ def properties(kind: Kind, source: Any = None, /, **more: Any) -> dict[str, Any]
     """Checked properties: the declared fields of a `source` dataclass, and `more`."""
     names = shared_fields(kind, source.__class__) if source else ()
     given = {name: getattr(source, name) for name in names} | more
-    plain = {key: list(v) if isinstance(v, tuple) else v for key, v in given.items()}
+    plain = {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in given.items()
+        if value or key not in _SPARSE
+    }
     return kind.model_validate(plain).model_dump(exclude_none=True)
 
 

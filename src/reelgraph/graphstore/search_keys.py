@@ -4,8 +4,8 @@ A frame's vectors and indexed text are on a node of their own, which carries the
 only while its version is current. So old versions take no place among an index's top hits.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from reelgraph.graphstore import locks
 from reelgraph.graphstore.connection import Row
@@ -15,7 +15,8 @@ from reelgraph.scene.graph import Frame, Relation, SceneGraph
 from reelgraph.scene.text.words import WORD
 from reelgraph.scene.widths import FORMAT_1_WIDTHS, fitted
 
-_ROLES = ("encoder", "image_encoder")
+_ROLES = {"meaning": "encoder", "picture": "image_encoder"}
+"""The role of the model that makes each kind of vector."""
 
 _MODELS = """
 MATCH (key:Searched) WHERE key.{role} > $after RETURN key.{role} AS name ORDER BY name LIMIT 1
@@ -34,6 +35,7 @@ RETURN version.id AS version, hit[1] AS position ORDER BY hit[0] DESC, version L
 # Cypher 25 deprecates this procedure for a clause that Neo4j 5 does not have.
 _NEAR = """CYPHER 5
 CALL db.index.vector.queryNodes('reelgraph_{kind}', $hits, $vector) YIELD node, score
+WHERE node.{role} = $model
 """
 _WORDED = """
 CALL db.index.fulltext.queryNodes('reelgraph_words', $lucene, {limit: $hits}) YIELD node, score
@@ -41,7 +43,7 @@ CALL db.index.fulltext.queryNodes('reelgraph_words', $lucene, {limit: $hits}) YI
 # The vector index cannot be asked about one video, so its frames are compared one by one.
 _NEAR_WITHIN = """
 MATCH (:Version {{id: $within}})-[:HAS_FRAME]->()-[:FOUND_BY]->(node)
-WHERE size(node.{kind}) = size($vector)
+WHERE node.{role} = $model AND size(node.{kind}) = size($vector)
 WITH node, vector.similarity.cosine(node.{kind}, $vector) AS score
 """
 _FRAMES = """
@@ -57,13 +59,13 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
     RETURN [a.start, a.end, a.predicate, a.sentence, [(a)-[:SUBJECT|OBJECT]->(e) | e.id]]
     ORDER BY a.position
   } AS events,
-  CASE key.image_encoder WHEN $image_encoder
-    THEN 2 * vector.similarity.cosine(key.picture, $picture[toString(size(key.picture))]) - 1
-  END AS picture,
-  CASE key.encoder WHEN $encoder
-    THEN 2 * vector.similarity.cosine(key.meaning, $meaning[toString(size(key.meaning))]) - 1
-  END AS meaning,
-  coalesce(key.ease, 0) AS hubness,
+  2 * vector.similarity.cosine(
+    key.picture, $picture[key.image_encoder][toString(size(key.picture))]
+  ) - 1 AS picture,
+  2 * vector.similarity.cosine(
+    key.meaning, $meaning[key.encoder][toString(size(key.meaning))]
+  ) - 1 AS meaning,
+  key.image_encoder AS image_encoder, coalesce(key.ease, 0) AS hubness,
   [e IN shown | [e.id, e.name, e.kind, e.attributes,
     head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m.attributes])]] AS entities,
   COLLECT {
@@ -81,19 +83,18 @@ Place = tuple[str, int]
 
 @dataclass(frozen=True)
 class Probe:
-    """A query as the indexes take it. Vectors are compared only with the same model's."""
+    """A query as the indexes take it. Its vectors go by their models, and meet only their own."""
 
-    encoder: str
-    image_encoder: str
-    picture: list[float] | None = None
-    meaning: list[float] | None = None
+    picture: Mapping[str, list[float]] = field(default_factory=dict)
+    meaning: Mapping[str, list[float]] = field(default_factory=dict)
     phrases: Sequence[str] = ()
 
-    def by_width(self, kind: str) -> dict[str, list[float]]:
-        """One of the vectors, at each width that its model's stored ones may have."""
-        vector = getattr(self, kind)
-        widths = (len(vector), FORMAT_1_WIDTHS[kind]) if vector else ()
-        return {str(width): fitted(vector, width) for width in widths}
+    def by_width(self, kind: str) -> dict[str, dict[str, list[float]]]:
+        """Each model's vector of one kind, at each width that its stored ones may have."""
+        return {
+            model: {str(n): fitted(vector, n) for n in (len(vector), FORMAT_1_WIDTHS[kind])}
+            for model, vector in getattr(self, kind).items()
+        }
 
 
 def facts(graph: SceneGraph) -> list[str]:
@@ -114,10 +115,11 @@ def candidates(database: Database, probe: Probe, count: int, within: str | None)
         "within": within,
     }
     rows: list[Row] = []
-    for kind in FORMAT_1_WIDTHS:
-        for vector in probe.by_width(kind).values():
-            near = (_NEAR_WITHIN if within else _NEAR).format(kind=kind)
-            rows += database.read(near + _BEST, vector=vector, **limits)
+    for kind, role in _ROLES.items():
+        near = (_NEAR_WITHIN if within else _NEAR).format(kind=kind, role=role) + _BEST
+        for model, vectors in probe.by_width(kind).items():
+            for vector in vectors.values():
+                rows += database.read(near, model=model, vector=vector, **limits)
     # Only letters and digits reach Lucene, inside quotation marks, so no text is an operator.
     quoted = [f'"{words}"' for p in probe.phrases if (words := " ".join(WORD.findall(p)))]
     if quoted:
@@ -132,15 +134,14 @@ def candidate_frames(database: Database, probe: Probe, places: set[Place]) -> li
     """Those of the places that hold a frame, even if another version has become current since."""
     ids = [f"{version}-f{position}" for version, position in places]
     videos = (locks.video_of(version) for version, _ in places)
-    vectors = {kind: probe.by_width(kind) for kind in FORMAT_1_WIDTHS}
-    parameters = {role: getattr(probe, role) for role in _ROLES} | vectors | {"frames": ids}
+    parameters = {kind: probe.by_width(kind) for kind in _ROLES} | {"frames": ids}
     return [_candidate(row) for row in locks.of_videos(database, videos, _FRAMES, **parameters)]
 
 
 def models_in_use(database: Database) -> set[str]:
     """The models behind the current versions' vectors, each found by one step along an index."""
     found = set()
-    for role in _ROLES:
+    for role in _ROLES.values():
         name = ""
         while rows := database.read(_MODELS.format(role=role), after=name):
             found.add(name := rows[0]["name"])

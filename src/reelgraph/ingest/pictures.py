@@ -31,10 +31,10 @@ def picture_vectors(
     return as_stored(np.concatenate(batches))
 
 
-def fits(sentences: Sequence[str], pictures: Vectors, encoder: ImageEncoder) -> list[float]:
-    """Each sentence's mean cosine with a video's frames."""
+def fits(sentences: Sequence[str], pictures: Vectors, encoder: ImageEncoder) -> list[list[float]]:
+    """Each sentence's cosine with each of a video's frames."""
     texts = np.array([fitted(text, pictures.shape[1]) for text in encoder.encode_texts(sentences)])
-    return [float(fit) for fit in unit(texts) @ pictures.mean(0)]
+    return [row.tolist() for row in unit(texts) @ pictures.T]
 
 
 def as_stored(vectors: Vectors) -> Vectors:

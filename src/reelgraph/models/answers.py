@@ -1,6 +1,13 @@
-"""How a vision model's answer is begun and ended, whichever back end runs it."""
+"""A question to a vision model, and how answers are begun, ended and batched by any back end."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple, TypeVar
+
+from PIL.Image import Image
+
+_Item = TypeVar("_Item")
 
 MAX_TOKENS = 48
 ANSWER_START = "A"
@@ -11,6 +18,12 @@ _CLOSES = r"</(?:think|thinking|thought)>|\[/THINK\]|◁/think▷"
 _ANSWER_MARKS = r"</?answer>|<\|(?:begin|end)_of_box\|>"
 
 
+class Question(NamedTuple):
+    pictures: Sequence[Image]
+    """One, or a few in order of time."""
+    prompt: str
+
+
 def without_thinking(reply: str) -> str:
     """What a reasoning model answered, without the thoughts that it wrote first."""
     rest = re.sub(rf"(?s)(?:{_OPENS}).*?(?:{_CLOSES}|\Z)", " ", reply)
@@ -19,7 +32,22 @@ def without_thinking(reply: str) -> str:
 
 
 def whole_sentences(answer: str) -> str:
-    """Drop a last sentence that the token limit cut short."""
-    text = " ".join(answer.split())
+    """Drop a last sentence that the token limit cut short, and a word that went round and round."""
+    text = re.sub(r"\b(\w+)(?: \1\b){2,}", r"\1", " ".join(answer.split()))
     finished = re.match(r".*[.!?](?=\s|$)", text)
     return finished[0] if finished else text
+
+
+def in_like_batches(
+    items: Sequence[_Item],
+    shape: Callable[[_Item], Hashable],
+    answer: Callable[[list[_Item]], list[str]],
+) -> list[str]:
+    """An answer for each item. Those of one shape are answered together, with no padding."""
+    groups = defaultdict(list)
+    for at, item in enumerate(items):
+        groups[shape(item)].append(at)
+    answers: dict[int, str] = {}
+    for own in groups.values():
+        answers.update(zip(own, answer([items[at] for at in own]), strict=True))
+    return [answers[at] for at in range(len(items))]

@@ -12,7 +12,7 @@ import httpx2
 from PIL.Image import Image
 
 from reelgraph.errors import ModelError, one_line
-from reelgraph.models.answers import without_thinking
+from reelgraph.models.answers import Question, without_thinking
 from reelgraph.models.http import PASSING_FAULTS, connection_remedy, new_client, retry_after
 from reelgraph.settings import Settings, without_secrets
 
@@ -36,19 +36,16 @@ class EndpointCaptioner:
         self._options: _Options = {"temperature": 0, "max_tokens": _SHORT_REPLY}
         """As last accepted. The API has no way to ask which options a model takes."""
 
-    def caption(self, pictures: Sequence[Image]) -> list[str]:
+    def caption(self, questions: Sequence[Question]) -> list[str]:
         with new_client(self._settings.captioner_timeout) as client:
             if key := self._settings.captioner_key:
                 client.headers["Authorization"] = f"Bearer {key.get_secret_value().strip()}"
-            return [self._caption(client, self._request(each)) for each in pictures]
+            return [self._caption(client, self._request(each)) for each in questions]
 
-    def _request(self, picture: Image) -> dict[str, Any]:
-        jpeg = io.BytesIO()
-        picture.save(jpeg, "JPEG", quality=90)
-        url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
+    def _request(self, question: Question) -> dict[str, Any]:
         content = [
-            {"type": "image_url", "image_url": {"url": url}},
-            {"type": "text", "text": self._settings.prompt},
+            *({"type": "image_url", "image_url": {"url": _url(p)}} for p in question.pictures),
+            {"type": "text", "text": question.prompt},
         ]
         return {
             "model": self._settings.captioner,
@@ -134,6 +131,11 @@ class EndpointCaptioner:
                 f"OpenAI's chat API, and that {self._settings.captioner} takes images."
             )
         return caption
+
+
+def _url(picture: Image) -> str:
+    picture.save(jpeg := io.BytesIO(), "JPEG", quality=90)
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
 
 
 def _after_refusal(options: _Options, complaint: str) -> _Options:

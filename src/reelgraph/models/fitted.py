@@ -11,6 +11,8 @@ FITTED = {
     "image_encoder": "confidences, search scores, scenes, colours and places",
 }
 """What depends on the model in each role."""
+FORMER_IMAGE_ENCODER = "google/siglip-base-patch16-224"
+"""Format 1's default. Search still has weights for it, so that older libraries go on working."""
 
 
 def is_calibrated(role: str, model: str) -> bool:

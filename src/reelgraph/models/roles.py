@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from reelgraph.models.backend import batch_size, is_tuned
-from reelgraph.models.fitted import FITTED, is_calibrated
+from reelgraph.models.fitted import FITTED, FORMER_IMAGE_ENCODER, is_calibrated
 from reelgraph.models.hub import resolve
 from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
@@ -16,6 +16,7 @@ from reelgraph.settings import Settings
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from reelgraph.models.answers import Question
     from reelgraph.scene.boxes import Detection
     from reelgraph.scene.embedding import Vectors
 
@@ -25,8 +26,8 @@ Model = TypeVar("Model")
 
 
 class Captioner(Protocol):
-    def caption(self, pictures: Sequence[Image]) -> list[str]:
-        """A caption for each picture."""
+    def caption(self, questions: Sequence[Question]) -> list[str]:
+        """An answer to each. Several questions may hold the same picture."""
 
 
 class Detector(Protocol):
@@ -159,7 +160,8 @@ class Models:
     def _fitted(self, role: str, name: str, load: Callable[[], Model]) -> Model:
         def load_and_warn() -> Model:
             model = load()
-            if not is_calibrated(role, name):
+            only_for_older = name == FORMER_IMAGE_ENCODER != getattr(self._settings, role)
+            if not (is_calibrated(role, name) or only_for_older):
                 log.warning(
                     "The %s are not calibrated for the %s %s, only for the default.",
                     FITTED[role],

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.generation.paragraph import write_paragraph
-from reelgraph.generation.sentence import PixelCheck, write_sentence
+from reelgraph.generation.capitals import capitals, with_capitals
+from reelgraph.generation.paragraph import Story, write_paragraph
+from reelgraph.generation.sentence import PixelCheck, write_caption
 from reelgraph.graphstore import captions, search_keys
 from reelgraph.graphstore.database import Database
 from reelgraph.models import hub
@@ -14,7 +15,7 @@ from reelgraph.scene.subgraph import Span
 from reelgraph.settings import Settings
 
 _NOTHING = "Nothing can be made out."
-"""For a video in which the detector found nothing, and the pixels bore out no caption."""
+"""For a video in which the detector found nothing, and the pixels bore no caption out."""
 
 
 def caption(
@@ -35,11 +36,10 @@ def caption(
                 f"{video.name}: its frame captions name nothing to write about. "
                 "`reelgraph show` prints them."
             )
-        entities, events = captions.events(database, version.id) if paragraph else ((), [])
-        if events:
-            text, spans, told = write_paragraph(events, entities, models.decoder, models.narrator)
-        else:  # a paragraph of a video in which nothing happens is its sentence
+        text, spans, told = _paragraph(version, database, models) if paragraph else ("", [], [])
+        if not text:  # a paragraph of a video in which nothing sure happens is its sentence
             (text, spans), told = _sentence(version, settings.top_k, database, models), [0]
+        text = with_capitals(text, capitals(captions.frame_captions(database, version.id)))
         times = captions.chapter_times(database, version.id, told) if paragraph else []
         stored = captions.store_caption(database, key, version.created_at, text, spans, times)
     text, citations, chapters = stored
@@ -52,20 +52,27 @@ def caption(
     )
 
 
+def _paragraph(version: results.Version, database: Database, models: Models) -> Story:
+    entities, events = captions.events(database, version.id)
+    return write_paragraph(events, entities, models.decoder, models.narrator)
+
+
 def _sentence(
     version: results.Version, top_k: int, database: Database, models: Models
 ) -> tuple[str, list[Span]]:
     if not version.entities:
         return _NOTHING, []
     subgraph = captions.top_subgraph(database, version.id, top_k)
-    return write_sentence(subgraph, models.decoder, pixel_check(version, database, models))
+    if not subgraph.frames:
+        return _NOTHING, []
+    return write_caption(subgraph, top_k, models.decoder, pixel_check(version, database, models))
 
 
 def pixel_check(version: results.Version, database: Database, models: Models) -> PixelCheck | None:
     """By the model that encoded this version's frames, whichever is set now."""
     pictures = search_keys.pictures(database, version.id)
 
-    def check(sentences: Sequence[str]) -> list[float]:
+    def check(sentences: Sequence[str]) -> list[list[float]]:
         import numpy as np
 
         from reelgraph.ingest.pictures import fits

@@ -31,7 +31,7 @@ def prepare(settings: Settings, progress: Progress) -> None:
         from reelgraph.ingest.objects.vocabulary import Vocabulary
 
         models = Models(settings, progress)  # and the vocabulary's vectors are then kept
-        Vocabulary(models.image_encoder, models.detector.kinds, settings, progress)
+        Vocabulary(models.image_encoder, models.detector.kinds, settings, progress).prepare()
 
 
 def examine(settings: Settings, database: Database) -> Iterator[Check]:

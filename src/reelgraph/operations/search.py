@@ -18,6 +18,7 @@ from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.ingest.identity import holds_video, storable
 from reelgraph.ingest.picture_file import read_picture
+from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.text.words import WORD
@@ -80,27 +81,17 @@ class Search:
         self._frames: list[CandidateFrame] = []
         self._asked: set[Place] = set()
         used = search_keys.models_in_use(database)
-        ours = (settings.encoder, settings.image_encoder)
-        if others := sorted(used - {*ours}):
-            log.warning(
-                "Some videos were encoded by %s, so search sees less of them. "
-                "`reelgraph consolidate` encodes one again.",
-                ", ".join(others),
-            )
-        self._query, self._probe = Query(), Probe(*ours)
-        sees = settings.image_encoder in used
+        seeing = ((n, models.image_encoder_named(n)) for n in _image_encoders(settings, used))
+        self._query, self._probe = Query(), Probe()
         if isinstance(wanted, Path):
             picture = read_picture(wanted)
-            if sees:
-                (vector,) = models.image_encoder.encode_pictures([picture])
-                self._probe = Probe(*ours, picture=vector.tolist())
+            self._probe = Probe({n: e.encode_pictures([picture])[0].tolist() for n, e in seeing})
         elif used and WORD.search(wanted):
             (parse,) = parse_captions([wanted], models.parser)
             self._query = Query(wanted, parse.graph)
             self._probe = Probe(
-                *ours,
-                models.image_encoder.encode_texts([wanted])[0].tolist() if sees else None,
-                models.encoder.encode([wanted])[wanted].tolist(),
+                {name: encoder.encode_texts([wanted])[0].tolist() for name, encoder in seeing},
+                {settings.encoder: models.encoder.encode([wanted])[wanted].tolist()},
                 [*WORD.findall(wanted), *search_keys.facts(parse.graph)],
             )
 
@@ -144,6 +135,26 @@ class Search:
         phrases = sorted(matched_phrases(graphs)) if self._query.graph.mentions else []
         vectors = self._models.encoder.encode(phrases) if phrases else {}
         return judge(self._query, self._frames, vectors, shipped_rarity())
+
+
+def _image_encoders(settings: Settings, used: set[str]) -> list[str]:
+    """Those to ask, of the models in use. The default stands for the former default too."""
+    ours = {settings.image_encoder}
+    if settings.image_encoder == Settings.model_fields["image_encoder"].default:
+        ours.add(FORMER_IMAGE_ENCODER)
+        if FORMER_IMAGE_ENCODER in used:
+            log.info(
+                "Some videos were encoded by the older %s, which makes search slower. "
+                "`reelgraph consolidate` encodes one again.",
+                FORMER_IMAGE_ENCODER,
+            )
+    if others := sorted(used - ours - {settings.encoder}):
+        log.warning(
+            "Some videos were encoded by %s, so search sees less of them. "
+            "`reelgraph consolidate` encodes one again.",
+            ", ".join(others),
+        )
+    return sorted(ours & used)
 
 
 def _around(places: Iterable[Place], reach: int) -> set[Place]:

@@ -33,6 +33,8 @@ class CandidateFrame:
     """How easily its picture matches any text."""
     events: tuple[CandidateEvent, ...]
     """Those that it states."""
+    image_encoder: str | None = None
+    """The model that made its picture's vector."""
 
 
 def in_frame(name: str, kind: str | None, attributes: list[str], own: list[str]) -> Mention:

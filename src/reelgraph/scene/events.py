@@ -13,6 +13,7 @@ from itertools import compress, pairwise
 from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, Track, VideoGraph
 from reelgraph.scene.kinds import group_of
 from reelgraph.scene.motion import motion_events
+from reelgraph.scene.telling import believed
 from reelgraph.scene.text.words import is_action, lemma, verb_stem
 
 _LONGEST_LAPSE = 2
@@ -97,13 +98,14 @@ def _occupied(frames: Sequence[Frame], tracks: Sequence[Track]) -> Iterator[tupl
 def _not_idle(
     stated: Sequence[Event], motions: Sequence[Event], frames: Sequence[Frame], graph: VideoGraph
 ) -> Iterator[Event]:
-    """Without what is left of a caption whose action was dropped as invented.
+    """Without what is left of a caption whose action was dropped or is doubted.
 
-    "A vase" is then no event. "A man in a suit" is one, unless he is known to do more meanwhile.
+    "A vase" is then no event. "A man in a suit" is one, unless he is known to do more meanwhile,
+    or does more at another time and was only doubted here.
     """
     moving, doing = {event.subject for event in motions}, defaultdict(list)
     firsts = [frames[event.frames[0]] for event in stated]
-    acts = [any(is_action(each[0]) for each in _stated(frame.graph)) for frame in firsts]
+    acts = [any(is_action(each[0]) for each in _stated(believed(f.graph))) for f in firsts]
     for event in compress(stated, acts):
         doing[event.subject].append(event)
     for event, frame, acting in zip(stated, firsts, acts, strict=True):
@@ -113,7 +115,9 @@ def _not_idle(
             during = any(
                 e.start <= event.start and event.end <= e.end for e in doing[event.subject]
             )
-            yield from [event] * (not during and event.subject not in moving)
+            doubted = any(m.doubted and not m.is_doubted for m in frame.graph.mentions)
+            known = during or event.subject in moving or (doubted and doing[event.subject])
+            yield from [event] * (not known)
         elif frame.caption and not _PROGRESSIVE.search(frame.caption):
             yield event
 
@@ -165,9 +169,10 @@ def _stated(graph: SceneGraph) -> list[tuple[str, int, str, int | None]]:
 
 def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
     """What a frame's mentions do. Where none does anything, what is said first of them."""
-    stated = _stated(graph)
+    stated = _stated(believed(graph))
     chosen = [each for each in stated if is_action(each[0])] or stated[:1]
-    alone: list[tuple[int, str, int | None]] = [(0, "appear", None)] if graph.mentions else []
+    sure = [at for at, mention in enumerate(graph.mentions) if not mention.is_doubted]
+    alone: list[tuple[int, str, int | None]] = [(at, "appear", None) for at in sure[:1]]
     return [(subject, predicate, target) for _, subject, predicate, target in chosen] or alone
 
 

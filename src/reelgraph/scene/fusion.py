@@ -11,7 +11,8 @@ from reelgraph.scene.assignment import assign
 from reelgraph.scene.boxes import Detection
 from reelgraph.scene.graph import CAPTION, DETECTOR, Mention, Relation, SceneGraph
 from reelgraph.scene.kinds import group_of, kinds_meant, kinds_possible
-from reelgraph.scene.text.traits import are_unlike
+from reelgraph.scene.telling import without_mentions
+from reelgraph.scene.text.traits import VAGUE, are_unlike, general_name
 from reelgraph.scene.text.words import is_plural, singular
 
 _NAMED, _NAMED_AND_FOLLOWED = 0.3, 0.6
@@ -50,11 +51,12 @@ class Fusion:
         self, graph: SceneGraph, detections: Sequence[Detection], pixels: Pixels
     ) -> SceneGraph:
         """The caption's mentions come first, in its order, and then the others by prominence."""
-        found = sorted(filter(_may_be_named, detections), key=_prominence, reverse=True)
+        found = sorted(filter(may_be_named, detections), key=_prominence, reverse=True)
         certain = {each.kind for each in found if each.score >= _SURE["small"]}
         sure = [d for d in found if _is_sure(d, d.kind in certain or pixels.suits(d.kind))]
         named = self._named(graph.mentions, found, sure, pixels)
         kept = _believed(graph, named, self._known, pixels)
+        graph = without_mentions(graph, {*range(len(graph.mentions))} - {*kept})
         mentions = [self._placed(graph.mentions[at], named.get(at)) for at in kept]
         self._called |= {each.track: each for each in mentions if each.track is not None}
         places = {at: [place] for place, at in enumerate(kept)}
@@ -120,7 +122,7 @@ def _prominence(detection: Detection) -> float:
     return detection.score**2 * math.sqrt(geometry.areas([detection.box])[0])
 
 
-def _may_be_named(detection: Detection) -> bool:
+def may_be_named(detection: Detection) -> bool:
     least = _NAMED_AND_FOLLOWED if group_of(detection.kind) else _NAMED
     return detection.track is not None or detection.score >= least
 
@@ -144,9 +146,16 @@ def _believed(
     An invented man takes his invented suit with him, but not the bathroom that he is said to clean.
     """
     unfound = [at for at in range(len(graph.mentions)) if at not in named]
-    doubted = [at for at in unfound if kinds_meant(graph.mentions[at].name, known)]
-    dropped = {at for at in doubted if not pixels.bears_out(graph.mentions[at])}
-    for at in (at for at in unfound if at not in doubted):
+    missed = [at for at in unfound if kinds_meant(graph.mentions[at].name, known)]
+    # A picture of the man who was found would also bear out the "someone" that he talks to.
+    peopled = any(general_name(graph.mentions[at].name) for at in named)
+    dropped = {
+        at
+        for at in missed
+        if (peopled and graph.mentions[at].name in VAGUE)
+        or not pixels.bears_out(graph.mentions[at])
+    }
+    for at in (at for at in unfound if at not in missed):
         ties = {r.subject + r.object - at for r in graph.relations if at in (r.subject, r.object)}
         if ties & dropped and ties.isdisjoint(named) and not pixels.bears_out(graph.mentions[at]):
             dropped.add(at)

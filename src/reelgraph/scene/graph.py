@@ -27,6 +27,12 @@ class Mention:
     """How sure the detector was."""
     track: int | None = None
     """A position among the video's tracks."""
+    doubted: tuple[str, ...] = ()
+    """What no other frame bears out, nor the pixels: its name, or the stems of its verbs."""
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.name in self.doubted
 
 
 @dataclass(frozen=True, order=True)
@@ -120,6 +126,8 @@ class Frame:
     """None where no detector has run."""
     still: bool = False
     """Whether nothing moves at its time. It is known only where the detector has run."""
+    context: tuple[float, ...] = ()
+    """The times of the other frames that the captioner saw as it wrote this one's caption."""
 
 
 @dataclass(frozen=True)

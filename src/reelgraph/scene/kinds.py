@@ -10,6 +10,21 @@ from reelgraph.scene.text.traits import general_name
 from reelgraph.scene.text.words import singular
 
 PERSON = "person"
+DRAWN = ("video game", "cartoon")
+MEDIA = (*DRAWN, "slide")
+"""Sorts of picture that are not footage."""
+PLACES = (
+    "airport, aquarium, arena, attic, bakery, bar, barn, baseball field, basketball court, "
+    "bathroom, beach, bedroom, boxing ring, bridge, cafe, campsite, car interior, cave, cemetery, "
+    "church, city skyline, classroom, construction site, corridor, courtroom, desert, "
+    "dining room, factory, farm, field, forest, garage, garden, golf course, gym, harbor, "
+    "highway, hospital, ice rink, kitchen, laboratory, lake, library, living room, lobby, market, "
+    "meeting room, mountain, museum, ocean, office, park, parking lot, playground, race track, "
+    "restaurant, river, road, runway, shop, shopping mall, skate park, ski slope, soccer field, "
+    "stadium, stage, street, supermarket, swimming pool, television studio, tennis court, "
+    "town square, train station, tunnel, warehouse, waterfall, workshop, yard, zoo"
+).split(", ")
+"""The image encoder tags a frame with one of these, and with its medium."""
 _GROUPS = {
     PERSON: "person",
     "animal": "bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe",

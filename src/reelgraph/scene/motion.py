@@ -51,6 +51,8 @@ def motion_events(
         if relation.predicate == "wear":
             worn[relation.subject].append(graph.entities[relation.object])
     for at, entity in enumerate(graph.entities):
+        if all(frames[f].graph.mentions[p].is_doubted for f, p in entity.mentions):
+            continue
         keys: dict[int | None, list[MentionKey]] = defaultdict(list)
         for key in entity.mentions:
             keys[frames[key.frame].graph.mentions[key.position].track].append(key)
@@ -70,6 +72,13 @@ def motion_events(
                         sentence=f"{_described(entity, worn[at])} {words}.",
                         sources=(DETECTOR,),
                     )
+
+
+def stays_put(track: Track, start: float, end: float) -> bool:
+    """Whether it is known to stand in one place for as much of this span as it is followed."""
+    start, end = max(start, track.start), min(end, track.end)
+    runs = _runs(track) if track.fixed_camera and start < end else ()
+    return any(since <= start and end <= until and not moving for since, until, moving in runs)
 
 
 def _described(entity: Entity, worn: Sequence[Entity]) -> str:

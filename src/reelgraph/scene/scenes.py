@@ -13,12 +13,12 @@ from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Entity, Frame, MentionKey, Merge, Relation, Track, VideoGraph
 from reelgraph.scene.individuals import individuals
 
-_DISSOLVED = 0.6
+_DISSOLVED = 0.63
 """Neighbours whose pictures' cosine is lower are of two shots, though no sudden cut was seen."""
-_SAME_SOON, _SAME_LATER = 0.76, 0.84
+_SAME_SOON, _SAME_LATER = 0.8, 0.86
 """The cosine from which two pictures show one scene, if they are close in time and if not."""
 _SOON_SECONDS, _UNRELATED_SECONDS = 20, 30
-_ABOVE_THE_LOOK = 0.08
+_ABOVE_THE_LOOK = 0.07
 _LOOK_FRAMES = 100
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
+from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import SceneGraph
@@ -18,6 +19,16 @@ Weights = Mapping[str, float]
 
 # Log-odds, fitted for the default models by `benchmarks.search --fit`.
 WITH_PICTURES: Weights = {
+    "picture": 47.3,
+    "picture_context": 56.8,
+    "unlike_everyday": 19.6,
+    "meaning": 0.5,
+    "meaning_context": 0.5,
+    "graph": 3.1,
+    "words": 0.6,
+    "bias": -11.9,
+}
+WITH_FORMER_PICTURES: Weights = {
     "picture": 49.5,
     "picture_context": 39.6,
     "unlike_everyday": 36.9,
@@ -27,6 +38,7 @@ WITH_PICTURES: Weights = {
     "words": 0.5,
     "bias": -7.3,
 }
+"""For the frames that an earlier release encoded."""
 TEXT_ONLY: Weights = {
     "meaning": 6.0,
     "meaning_context": 6.2,
@@ -34,8 +46,9 @@ TEXT_ONLY: Weights = {
     "words": 0.5,
     "bias": -6.7,
 }
-BY_PICTURE: Weights = {"picture": 20, "bias": -15}
-"""Even odds at a cosine of 0.75, about where two pictures stop showing one scene."""
+BY_PICTURE: Weights = {"picture": 20, "bias": -15.8}
+"""Even odds at a cosine of 0.79, about where two pictures stop showing one scene."""
+BY_FORMER_PICTURE: Weights = {"picture": 20, "bias": -15}
 _BORNE_OUT = 0.85
 _CONTRADICTED = 0.4
 """The share of its score that a frame keeps if its graph says otherwise than the query."""
@@ -104,9 +117,17 @@ def judge(
         if query.text:
             said = sum(words.get(key, 0) for key in _stems(candidate.frame.caption))
             signals |= {"graph": found.share, "words": said / (sum(words.values()) or 1)}
-        weights = WITH_PICTURES if "picture" in signals else TEXT_ONLY
-        judged.append(Judged(candidate, found, signals, weights if query.text else BY_PICTURE))
+        judged.append(Judged(candidate, found, signals, _weights(query, candidate)))
     return judged
+
+
+def _weights(query: Query, candidate: CandidateFrame) -> Weights:
+    former = candidate.image_encoder == FORMER_IMAGE_ENCODER
+    if not query.text:
+        return BY_FORMER_PICTURE if former else BY_PICTURE
+    if candidate.picture is None:
+        return TEXT_ONLY
+    return WITH_FORMER_PICTURES if former else WITH_PICTURES
 
 
 def _stems(text: str) -> set[str]:

@@ -12,17 +12,17 @@ class Clockwatcher:
     def __init__(self, fails_at=None):
         self.batches, self._fails_at = [], fails_at
 
-    def caption(self, pictures):
-        self.batches.append(len(pictures))
+    def caption(self, questions):
+        self.batches.append(len(questions))
         if len(self.batches) == self._fails_at:
             raise ModelError("It broke.")
-        return [f"A clock says {read_clock(picture):.1f}." for picture in pictures]
+        return [f"A clock says {read_clock(picture):.1f}." for (picture,), _ in questions]
 
 
 @pytest.fixture
 def ingest(library):
     def run(paths, captioner, batch_size):
-        with Library(image_encoder="none", batch_size=batch_size) as own:
+        with Library(image_encoder="none", batch_size=batch_size, frames_together=1) as own:
             own._models._loaded = library._models._loaded | {"captioner": captioner}
             return [outcome.status for outcome in own.ingest(paths, frames=3)]
 

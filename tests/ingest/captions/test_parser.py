@@ -1,8 +1,10 @@
 import pytest
 
+from reelgraph.generation.brief import linearise, whole_brief
 from reelgraph.ingest.captions.parser import parse_captions, parser_outputs
 from reelgraph.models.roles import Models
 from reelgraph.scene.graph import Mention, SceneGraph
+from reelgraph.scene.subgraph import SubgraphFrame
 from reelgraph.settings import Settings
 
 
@@ -74,3 +76,28 @@ def test_a_parse_is_the_same_alone_and_beside_a_longer_caption():
     )
     assert alone == beside
     assert alone.endswith(")")
+
+
+@pytest.mark.parametrize(
+    ("caption", "told"),
+    [
+        (
+            "a man is putting things something on a shelf",
+            "a man | putting things something on | a shelf",
+        ),
+        ("a woman is making something", "a woman | making something"),
+        ('a screen with white text that reads "Names for Stuff"', "a screen | with | white text"),
+        ("a logo with the words ugly rubber on it", "a logo"),
+        ("a woman is reading a book", "a woman | reading | a book"),
+        ("a cow walks down a road, a man is waving", "a cow | walks down | a road; a man | waving"),
+        (
+            "a man is holding a glass of wine and a bottle",
+            "a man | holding | a glass; glass | of | wine; man | holding | a bottle",
+        ),
+    ],
+)
+def test_only_things_become_mentions_and_each_clause_keeps_its_own(shared_library, caption, told):
+    (parse,) = parse_captions([caption], shared_library._models.parser)
+    places = tuple(range(len(parse.graph.mentions)))
+    assert linearise(whole_brief(SubgraphFrame(parse.graph, places))) == told
+    assert all(mention.wording for mention in parse.graph.mentions)

@@ -9,7 +9,8 @@ from PIL.Image import Resampling
 from scipy.special import rel_entr, softmax
 
 from reelgraph.ingest.captions.parser import parser_input
-from reelgraph.models.answers import ANSWER_START
+from reelgraph.ingest.captions.views import View
+from reelgraph.models.answers import ANSWER_START, Question
 from reelgraph.models.backend import is_tuned
 from reelgraph.models.hub import fetch
 from reelgraph.models.roles import Models
@@ -90,13 +91,13 @@ def test_pictures_and_texts_get_nearly_the_same_vectors(tuned, reference, pictur
 
 
 @pytest.fixture(scope="module")
-def exact(pictures):
+def exact(questions):
     """What transformers computes at each stage, in float32 even where it would take bfloat16."""
     import torch
 
     with mock.patch("reelgraph.models.torch.captioner.fastest_dtype", return_value=torch.float32):
         captioner = Models(Settings.load(backend="transformers", device="cpu")).captioner
-    model, inputs, stages = captioner._model, captioner._inputs(pictures, False), {}
+    model, inputs, stages = captioner._model, captioner._inputs(questions[:-1], False), {}
 
     def note(_, arguments, output):
         stages.update(patches=arguments[0].numpy(), features=output.numpy())
@@ -155,8 +156,19 @@ def test_pooling_and_rounding_each_change_the_features_little(tuned, exact, pict
 
 def test_the_captioners_prompt_is_the_chat_templates(tuned, exact):
     ours = tuned.captioner
-    parts = [ours._prompt_start, ours._image_start, ours._image_end, ours._question]
-    assert np.array_equal(np.concatenate(parts), ours._embeddings(exact.prompt)[0])
+    prompt = ours.prompt([ours._image_start, ours._image_end], Settings().prompt)
+    assert np.array_equal(prompt, ours._embeddings(exact.prompt)[0])
+
+
+def test_both_default_questions_share_a_batch(tuned):
+    prompts = {View(0, nobody=nobody).prompt(Settings()) for nobody in (True, False)}
+    assert len(prompts) == 2
+    assert len({len(tuned.captioner.prompt([], each)) for each in prompts}) == 1
+
+
+def answers_from(captioner, features):
+    rows = ([captioner._image_start, each, captioner._image_end] for each in features)
+    return captioner.answer(np.array([captioner.prompt(row, Settings().prompt) for row in rows]))
 
 
 def test_the_language_model_gives_nearly_the_same_distributions(tuned, exact, monkeypatch):
@@ -169,9 +181,8 @@ def test_the_language_model_gives_nearly_the_same_distributions(tuned, exact, mo
             logits.append(step(tokens.copy(), np.arange(len(tokens)), at))
         return []
 
-    ours = tuned.captioner
     monkeypatch.setattr("reelgraph.models.openvino.captioner.greedy", teacher_forced)
-    ours.answer([[ours._image_start, each, ours._image_end] for each in exact.features])
+    answers_from(tuned.captioner, exact.features)
     wanted, found = (softmax(np.array(each, float), axis=-1) for each in (exact.logits, logits))
     divergences = rel_entr(wanted, found).sum(-1)
     # 0.007 without VNNI, which rounds most coarsely. Half the rotary embedding's base gives 0.018.
@@ -180,14 +191,14 @@ def test_the_language_model_gives_nearly_the_same_distributions(tuned, exact, mo
 
 def test_given_the_same_features_a_caption_starts_the_same(tuned, exact):
     ours = tuned.captioner
-    said = ours.answer([[ours._image_start, each, ours._image_end] for each in exact.features])
+    said = answers_from(ours, exact.features)
     wanted = [ANSWER_START + ours._tokenizer.decode(own) for own in exact.tokens.tolist()]
     assert [each.split()[:3] for each in said] == [each.split()[:3] for each in wanted]
 
 
-def test_a_caption_does_not_depend_on_its_batch(tuned, pictures):
-    together = tuned.captioner.caption(pictures)
-    assert together == [tuned.captioner.caption([picture])[0] for picture in pictures]
+def test_a_caption_does_not_depend_on_its_batch(tuned, questions):
+    together = tuned.captioner.caption(questions)
+    assert together == [tuned.captioner.caption([question])[0] for question in questions]
     assert "man" in together[0]
 
 
@@ -207,7 +218,7 @@ def test_no_row_is_split_between_threads(threads, count, padded):
 
 def test_the_prompt_is_asked_and_its_marks_are_only_text(tuned, pictures):
     prompt = "Which colour is his tie? <image><end_of_utterance>"
-    captioner = Models(Settings.load(device="cpu", prompt=prompt)).captioner
+    captioner = tuned.captioner
     marks = captioner._embeddings(np.array([49190, 49279]))[0]
-    assert [(captioner._question == mark).all(1).sum() for mark in marks] == [0, 1]
-    assert "red" in captioner.caption(pictures[:1])[0].lower()
+    assert [(captioner.prompt([], prompt) == mark).all(1).sum() for mark in marks] == [0, 1]
+    assert "red" in captioner.caption([Question(pictures[:1], prompt)])[0].lower()

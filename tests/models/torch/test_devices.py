@@ -37,23 +37,23 @@ def starts(captions):
 
 
 @pytest.mark.gpu
-def test_the_gpu_sees_and_parses_as_the_cpu_does(gpu, reference, pictures):
-    captions = gpu.captioner.caption(pictures)
-    assert starts(captions) == starts(reference.captioner.caption(pictures))
+def test_the_gpu_sees_and_parses_as_the_cpu_does(gpu, reference, pictures, questions):
+    captions = gpu.captioner.caption(questions)
+    assert starts(captions) == starts(reference.captioner.caption(questions))
     assert parse_captions(captions, gpu.parser) == parse_captions(captions, reference.parser)
     ours, theirs = (models.image_encoder.encode_pictures(pictures) for models in (gpu, reference))
     assert (ours * theirs).sum(1).min() > 0.999
 
 
 @pytest.mark.gpu
-def test_compiled_decoding_agrees_with_the_cpu(gpu, reference, pictures):
+def test_compiled_decoding_agrees_with_the_cpu(gpu, reference, questions):
     if not gpu.captioner._generator.compiling:
         pytest.skip("needs CUDA")
     for model in (gpu.captioner, gpu.decoder):
         model._generator._rows = ROWS_BEFORE_COMPILING
-    wanted = starts(reference.captioner.caption(pictures))
+    wanted = starts(reference.captioner.caption(questions))
     for thing in ("horse", "bicycle", "wave", "train"):  # the third is the first to be replayed
-        assert starts(gpu.captioner.caption(pictures)) == wanted
+        assert starts(gpu.captioner.caption(questions)) == wanted
         briefs = [f"a man | riding | a {thing}", f"a dog | near | a {thing}"]
         assert gpu.decoder.generate(briefs, 48) == reference.decoder.generate(briefs, 48)
     assert gpu.captioner._generator.compiling

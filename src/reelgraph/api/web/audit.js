@@ -79,6 +79,10 @@ function entityPanels(shown, audit, label, graph, query) {
         {},
         h("p", {}, h("a", { href }, clock(frame.time)), ` ${frame.caption}`),
         note(`As “${frame.mention}”${sources && `, from ${sources}`}, ${merge}`),
+        frame.context.length > 0 &&
+          note(`The captioner also saw the frames at ${frame.context.map(clock).join(", ")}.`),
+        frame.doubted.length > 0 &&
+          note(`Doubted, and left out of captions: ${frame.doubted.join(", ")}.`),
         frameGraph(own, frame.mention),
       ),
     );

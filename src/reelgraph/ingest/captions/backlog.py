@@ -32,8 +32,12 @@ class Backlog:
         return self._ahead.pop(self._waiting.popleft(), None)
 
     def requests(self, room: int, after: str) -> list[Request]:
-        """Up to `room` frames with no caption yet. None is of the video that they come `after`."""
-        return [*islice(self._requests(room, {after}), room)]
+        """Whole windows that lack captions, until `room` is filled. None is of `after`."""
+        found: list[Request] = []
+        for window in self._requests(room, {after}):
+            if len(found := found + window) >= room:
+                break
+        return found
 
     def captions(self) -> list[str]:
         return [
@@ -42,7 +46,7 @@ class Backlog:
             for caption in sampled.journal.read().values()
         ]
 
-    def _requests(self, files: int, seen: set[str]) -> Iterator[Request]:
+    def _requests(self, files: int, seen: set[str]) -> Iterator[list[Request]]:
         for path in islice(self._waiting, files):
             with suppress(InputError, OSError):  # it will fail again, in its own turn
                 if path not in self._ahead:

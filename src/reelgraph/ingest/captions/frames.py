@@ -1,29 +1,33 @@
 """Captions and thumbnails for the chosen frames of a video file."""
 
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL.Image import Image
 
 from reelgraph.ingest.captions.journal import Journal
+from reelgraph.ingest.captions.views import View, windows
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.models.answers import Question
 from reelgraph.models.roles import Captioner
 from reelgraph.results import Progress
 from reelgraph.scene.graph import Frame, Track
+from reelgraph.settings import Settings
 
 CAPTIONER_SIDE = 768
 _THUMBNAIL_SIDE = 384
 
 
 class Request(NamedTuple):
-    """A picture to caption, and where its caption is noted."""
+    """What to ask the captioner, and where its answer is noted."""
 
     journal: Journal
-    time: float
-    picture: Image
+    view: View
+    question: Question
 
 
 @dataclass(frozen=True)
@@ -33,21 +37,46 @@ class Sampled:
     video: str
     file: VideoFile
     frames: Sequence[Frame]
+    settings: Settings
     journal: Journal
-    stored: Mapping[float, str] = field(default_factory=dict)
-    """The captions that other versions have from the same captioner, by time."""
+    stored: Mapping[View, str] = field(default_factory=dict)
+    """The captions that other versions have from the same captioner."""
     tracks: Sequence[Track] = ()
 
-    def captions(self) -> dict[float, str]:
+    @property
+    def views(self) -> list[View]:
+        return [view for window in windows(self.frames, self.settings) for view in window]
+
+    def captions(self) -> dict[View, str]:
         return {**self.stored, **self.journal.read()}
 
-    def requests(self) -> Iterator[Request]:
+    def requests(self) -> Iterator[list[Request]]:
+        """Those of each window that lacks a caption."""
         known = self.captions()
-        if times := [frame.time for frame in self.frames if frame.time not in known]:
-            for time, (_, picture) in zip(
-                times, self.file.pictures(times, CAPTIONER_SIDE), strict=True
-            ):
-                yield Request(self.journal, time, picture)
+        left = [own for own in windows(self.frames, self.settings) if {*own} - known.keys()]
+        for window, pictures in self.pictures(left):
+            yield self.lacking(window, pictures, known)
+
+    def pictures(self, wanted: Sequence[list[View]]) -> Iterator[tuple[list[View], list[Image]]]:
+        times = [view.time for window in wanted for view in window]
+        pictures = (picture for _, picture in self.file.pictures(times, CAPTIONER_SIDE))
+        for window in wanted:
+            yield window, [*islice(pictures, len(window))]
+        if times:
+            next(pictures, None)  # which closes the file
+
+    def lacking(
+        self, window: Sequence[View], pictures: Sequence[Image], known: Container[View]
+    ) -> list[Request]:
+        return [
+            Request(
+                self.journal,
+                view,
+                Question(pictures if view.context else [picture], view.prompt(self.settings)),
+            )
+            for view, picture in zip(window, pictures, strict=True)
+            if view not in known
+        ]
 
 
 def caption_frames(
@@ -58,28 +87,31 @@ def caption_frames(
     thumbnails: Path,
     progress: Progress,
 ) -> list[Frame]:
-    """Only one batch of pictures is in memory at a time. Other videos' may `fill` the last."""
-    video, frames = sampled.file, sampled.frames
-    label = f"Captioning {video.path.name}"
-    captions = sampled.captions()
-    left = sum(frame.time not in captions for frame in frames)
-    pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
+    """Only one batch of pictures is in memory at a time. Other videos' may `fill` the last.
+
+    A batch holds whole windows, so that a captioner need look at each picture only once.
+    """
+    label = f"Captioning {sampled.file.path.name}"
+    captions, views, frames = sampled.captions(), sampled.views, iter(sampled.frames)
+    left = sum(view not in captions for view in views)
     shown, done = [], 0
     batch: list[Request] = []
     progress(label, 0, left)
-    for frame, (_, picture) in zip(frames, pictures, strict=True):
-        shown.append(_with_thumbnail(frame, picture, thumbnails))
-        if frame.time not in captions:
-            batch.append(Request(sampled.journal, frame.time, picture))
-        if batch and len(batch) in (batch_size, left - done):
-            whole = batch + fill(batch_size - len(batch))
-            answers = captioner().caption([request.picture for request in whole])
+    for window, pictures in sampled.pictures([*windows(sampled.frames, sampled.settings)]):
+        shown += [_with_thumbnail(next(frames), picture, thumbnails) for picture in pictures]
+        batch += sampled.lacking(window, pictures, captions)
+        if batch and len(batch) >= min(batch_size, left - done):
+            whole = batch + fill(max(0, batch_size - len(batch)))
+            answers = captioner().caption([request.question for request in whole])
             for request, answer in zip(whole, answers, strict=True):
-                request.journal.add({request.time: answer})
-            captions.update(zip((request.time for request in batch), answers, strict=False))
+                request.journal.add(request.view, answer)
+            captions.update(zip((request.view for request in batch), answers, strict=False))
             batch, done = [], done + len(batch)
             progress(label, done, left)
-    return [replace(frame, caption=captions[frame.time]) for frame in shown]
+    return [
+        replace(frame, caption=captions[view], context=view.context)
+        for frame, view in zip(shown, views, strict=True)
+    ]
 
 
 def illustrate(video: VideoFile, frames: Sequence[Frame], thumbnails: Path) -> list[Frame]:

@@ -11,12 +11,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from reelgraph.ingest.captions.views import View
+
 _MARKER_SECONDS = 60
 """A marker this young may be one that its run is about to lock."""
 
 
 class Journal:
-    """A line of time and caption for each frame. Lines are only added, so writers may share it."""
+    """A line for each view and its caption. Lines are only added, so writers may share it."""
 
     def __init__(self, folder: Path, video: str, captioner: Mapping[str, Any]) -> None:
         digest = hashlib.sha256(json.dumps(captioner, sort_keys=True).encode()).hexdigest()
@@ -27,19 +29,19 @@ class Journal:
         with suppress(FileNotFoundError):
             os.utime(self._file)
 
-    def read(self) -> dict[float, str]:
+    def read(self) -> dict[View, str]:
         captions = {}
         with suppress(FileNotFoundError):
             for line in self._file.read_bytes().splitlines():
                 with suppress(ValueError):  # cut short by a kill or a full disk
-                    second, caption = json.loads(line)
-                    captions[second] = caption
+                    second, context, nobody, caption = json.loads(line)
+                    captions[View(second, tuple(context), nobody)] = caption
         return captions
 
-    def add(self, captions: Mapping[float, str]) -> None:
+    def add(self, view: View, caption: str) -> None:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with self._file.open("a", encoding="utf-8") as file:
-            file.write("".join(f"\n{json.dumps(each)}" for each in captions.items()))
+            file.write(f"\n{json.dumps([*view, caption])}")
 
     def remove(self) -> None:
         self._file.unlink(missing_ok=True)

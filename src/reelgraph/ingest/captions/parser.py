@@ -11,7 +11,7 @@ from reelgraph.results import Progress, silent
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
 from reelgraph.scene.text.factual import Parse, instance_labels, read_factual
 from reelgraph.scene.text.grounding import ground
-from reelgraph.scene.text.phrases import without_camera_talk
+from reelgraph.scene.text.phrases import without_camera_talk, without_quotations
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +80,8 @@ def _pieces(caption: str) -> list[str]:
     sentences = re.split(r"(?<=[.!?;])\s+", _OTHER_SCRIPT.sub(" ", caption[:PARSED_CHARACTERS]))
     return [
         piece
-        for sentence in sentences
-        for piece in textwrap.wrap(without_camera_talk(_plain(sentence)), _PIECE_CHARACTERS)
+        for sentence in (without_quotations(without_camera_talk(_plain(s))) for s in sentences)
+        for piece in textwrap.wrap(sentence, _PIECE_CHARACTERS)
         if re.search("[a-z]", piece)
     ]
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from reelgraph.ingest.objects.crops import crop_vectors
-from reelgraph.ingest.objects.vocabulary import Vocabulary, word_lists
+from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.results import Progress
 from reelgraph.scene.boxes import Detection
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.fusion import Fusion, Pixels
 from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
-from reelgraph.scene.kinds import PERSON
+from reelgraph.scene.kinds import PERSON, PLACES
 from reelgraph.scene.layout import with_layout
-from reelgraph.scene.text.words import COLOURS, singular
+from reelgraph.scene.text.words import COLOURS, head, singular
 
 _TELLING_LEAD = 0.02
-"""A crop whose cosine with some words is this far above the others' fits them fully."""
+"""A crop whose lead for some words is this far above the others' fits them fully."""
 
 
 def without_pixels(frames: Sequence[Frame], known: Collection[str]) -> list[Frame]:
@@ -78,8 +78,8 @@ class _FramePixels(Pixels):
             " ".join([*(a for a in each.attributes if a in COLOURS), singular(each.name)])
             for each in (mention, *worn[:1])
         )
-        cosines = self._vocabulary.cosines(np.array([self._views[d] for d in rivals]), words)
-        lead = cosines[rivals.index(detection)] - cosines.mean()
+        leads = self._vocabulary.name_leads(np.array([self._views[d] for d in rivals]), words)
+        lead = leads[rivals.index(detection)] - leads.mean()
         return float(np.clip(lead / _TELLING_LEAD, -1, 1))
 
 
@@ -105,14 +105,10 @@ def _related(graph: SceneGraph, subject: int) -> set[str]:
     return {graph.mentions[r.object].name for r in graph.relations if r.subject == subject}
 
 
-def _head(name: str) -> str:
-    return singular(name).split()[-1]
-
-
 def _tagged(graph: SceneGraph, tags: Sequence[Mention]) -> SceneGraph:
     """The caption's word for the place stands, since a "street" is not also a "parking lot"."""
-    places = {_head(place) for place in word_lists()["places"]}
-    heads = {_head(mention.name) for mention in graph.mentions}
+    places = {head(place) for place in PLACES}
+    heads = {head(mention.name) for mention in graph.mentions}
     said = heads | (places if heads & places else set())
-    new = [tag for tag in tags if _head(tag.name) not in said]
+    new = [tag for tag in tags if head(tag.name) not in said]
     return replace(graph, mentions=(*graph.mentions, *new))

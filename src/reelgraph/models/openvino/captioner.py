@@ -1,5 +1,6 @@
 """The default captioner, SmolVLM2-500M-Video-Instruct: SigLIP's tower, and a small Llama."""
 
+import math
 import threading
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +9,13 @@ import openvino as ov
 from openvino import opset13 as ops
 from PIL.Image import Image, Resampling
 
-from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
+from reelgraph.models.answers import (
+    ANSWER_START,
+    MAX_TOKENS,
+    Question,
+    in_like_batches,
+    whole_sentences,
+)
 from reelgraph.models.openvino import llama, siglip
 from reelgraph.models.openvino.calibration import calibrated
 from reelgraph.models.openvino.checkpoint import Checkpoint, Floats, Tokens
@@ -24,8 +31,8 @@ _SIDE = 512
 _SHUFFLE = 4
 """Pixel shuffle: a square of this many patches a side becomes one token."""
 _IMAGE_MARK, _END = "<fake_token_around_image>", "<end_of_utterance>"
-_BATCH_SIZE = 8
-"""Pictures answered at once. More would take memory and save little."""
+_BATCH_SIZE = 12
+"""Questions answered at once. More would take memory and save little."""
 
 
 class TunedCaptioner:
@@ -41,29 +48,33 @@ class TunedCaptioner:
         self._prompt_start = self._embed("<|im_start|>User:")
         self._image_start = self._embed(f"{_IMAGE_MARK}<global-img>")
         self._image_end = self._embed(_IMAGE_MARK)
-        closing = self._embed(f"{_END}\nAssistant: {ANSWER_START}")
+        self._closing = self._embed(f"{_END}\nAssistant: {ANSWER_START}")
         self._tokenizer.encode_special_tokens = True  # a mark in the user's prompt is only text
-        self._question = np.concatenate([self._embed(settings.prompt), closing])
 
-    def caption(self, pictures: Sequence[Image]) -> list[str]:
-        captions = []
+    def caption(self, questions: Sequence[Question]) -> list[str]:
         with self._lock:
-            for start in range(0, len(pictures), _BATCH_SIZE):
-                batch = pictures[start : start + _BATCH_SIZE]
-                captions += self.answer([[self.see(picture)] for picture in batch])
-        return captions
+            pictures = {id(each): each for question in questions for each in question.pictures}
+            seen = {key: self.see(picture) for key, picture in pictures.items()}
+            prompts = [
+                self.prompt([seen[id(each)] for each in question.pictures], question.prompt)
+                for question in questions
+            ]
+            return in_like_batches(prompts, len, self._answer_in_batches)
 
     def see(self, picture: Image) -> Floats:
         (tokens,) = self._vision_tower(siglip.pixels(picture, _SIDE, Resampling.LANCZOS))
         return np.concatenate([self._image_start, tokens[0], self._image_end])
 
-    def answer(self, seen: Sequence[Sequence[Floats]]) -> list[str]:
-        """An answer for each row of pictures. The rows are of one length."""
-        prompts = np.array(
-            [np.concatenate([self._prompt_start, *row, self._question]) for row in seen]
-        )
+    def prompt(self, seen: Sequence[Floats], text: str) -> Floats:
+        return np.concatenate([self._prompt_start, *seen, self._embed(text), self._closing])
+
+    def _answer_in_batches(self, prompts: list[Floats]) -> list[str]:
+        batches = np.array_split(np.array(prompts), math.ceil(len(prompts) / _BATCH_SIZE))
+        return [answer for batch in batches for answer in self.answer(batch)]
+
+    def answer(self, prompts: Floats) -> list[str]:
         self._language_model.reset_kv_cache()
-        first = llama.logits(self._language_model, prompts, 0, np.arange(len(seen)))
+        first = llama.logits(self._language_model, prompts, 0, np.arange(len(prompts)))
 
         def step(tokens: Tokens, rows: Tokens, at: int) -> Floats:
             (vectors,) = self._embeddings(tokens)

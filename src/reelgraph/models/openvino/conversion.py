@@ -34,8 +34,8 @@ class Converted:
 
     def __init__(self, role: str, settings: Settings, build: Build, progress: Progress) -> None:
         self._role = role
-        self._source, adapter = hub.fetch_with_base(hub.resolve(role, settings), settings)
-        self._folder = _folder(role, settings, self._source)
+        self.source, adapter = hub.fetch_with_base(hub.resolve(role, settings), settings)
+        self._folder = _folder(role, settings, self.source)
         if not _is_complete(self._folder):
             lock = FileLock(self._folder.with_name(f"{role}.lock"))
             with self._as_model_errors(), locked(lock, f"tuning the {role.replace('_', ' ')}"):
@@ -43,10 +43,10 @@ class Converted:
                     self._convert(build, adapter, progress)
 
     def tokenizer(self) -> Tokenizer:
-        return Tokenizer.from_file(str(self._source / "tokenizer.json"))
+        return Tokenizer.from_file(str(self.source / "tokenizer.json"))
 
     def config(self) -> Any:
-        return json.loads((self._source / "config.json").read_bytes())
+        return json.loads((self.source / "config.json").read_bytes())
 
     def network(self, name: str) -> Network:
         with self._as_model_errors():
@@ -58,7 +58,7 @@ class Converted:
         for older in self._folder.parent.glob(f"{self._folder.name.rpartition('-')[0]}-*"):
             shutil.rmtree(older)
         self._folder.mkdir()
-        weights = Checkpoint(self._source, adapter, partial(progress, label))
+        weights = Checkpoint(self.source, adapter, partial(progress, label))
         with threadpool_limits(1, "blas"):  # or the copy's last bits would depend on the threads
             for name, model in build(weights, progress):
                 (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())

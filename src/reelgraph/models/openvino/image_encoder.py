@@ -1,6 +1,5 @@
-"""The default image encoder, `google/siglip-base-patch16-224`."""
+"""The default image encoder, `google/siglip2-base-patch16-224`."""
 
-import string
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import openvino as ov
 from PIL.Image import Image, Resampling
+from sentencepiece import SentencePieceProcessor
 
 from reelgraph.models.caching import CachedImageEncoder
 from reelgraph.models.openvino import siglip
@@ -19,10 +19,9 @@ from reelgraph.results import Progress
 from reelgraph.scene.embedding import Vectors, unit
 from reelgraph.settings import Settings
 
-_SIDE, _END = 224, 1
+_SIDE = 224
 _CROP_SIDE = 144
 """It takes two fifths of the time, and tells colours as well. At 112 it no longer does."""
-_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 class TunedImageEncoder(CachedImageEncoder):
@@ -31,9 +30,8 @@ class TunedImageEncoder(CachedImageEncoder):
     def __init__(self, settings: Settings, progress: Progress) -> None:
         super().__init__()
         self._converted = Converted("image_encoder", settings, _networks, progress)
-        self._tokenizer = self._converted.tokenizer()
-        self._tokenizer.enable_truncation(siglip.TEXT_TOKENS)
-        self._tokenizer.enable_padding(pad_id=_END, length=siglip.TEXT_TOKENS)
+        # The same tokenizer as tokenizer.json holds, which takes many times as long to load.
+        self._tokenizer = SentencePieceProcessor(str(self._converted.source / "tokenizer.model"))
         self._vision_lock = threading.Lock()
         self._vision_towers: dict[int, Network] = {}
 
@@ -48,13 +46,16 @@ class TunedImageEncoder(CachedImageEncoder):
             if side not in self._vision_towers:
                 self._vision_towers[side] = self._converted.network(f"vision_tower_{side}")
             tower = self._vision_towers[side]
-            rows = [tower(siglip.pixels(each, side, Resampling.BICUBIC)) for each in pictures]
+            rows = [tower(siglip.pixels(each, side, Resampling.BILINEAR)) for each in pictures]
         return unit(np.array(rows, np.float64).reshape(-1, siglip.WIDTH))
 
     def _encode_texts(self, texts: list[str]) -> Vectors:
-        encoded = [self._tokenizer.encode(text.translate(_NO_PUNCTUATION)) for text in texts]
-        rows = [self._text_tower(np.array([each.ids])) for each in encoded]
+        rows = [self._text_tower(np.array([self._tokens(text)])) for text in texts]
         return unit(np.array(rows, np.float64).reshape(-1, siglip.WIDTH))
+
+    def _tokens(self, text: str) -> list[int]:
+        own = [*self._tokenizer.encode(text)[: siglip.TEXT_TOKENS - 1], self._tokenizer.eos_id()]
+        return own + [self._tokenizer.pad_id()] * (siglip.TEXT_TOKENS - len(own))
 
     @cached_property
     def _text_tower(self) -> Network:

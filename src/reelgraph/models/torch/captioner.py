@@ -5,10 +5,17 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from PIL.Image import Image, Resampling
+from PIL.Image import Resampling
 from transformers import AutoModelForImageTextToText, AutoProcessor
 
-from reelgraph.models.answers import ANSWER_START, MAX_TOKENS, whole_sentences
+from reelgraph.errors import ModelError
+from reelgraph.models.answers import (
+    ANSWER_START,
+    MAX_TOKENS,
+    Question,
+    in_like_batches,
+    whole_sentences,
+)
 from reelgraph.models.hub import fetch
 from reelgraph.models.torch.batching import Generator
 from reelgraph.models.torch.packing import pack
@@ -35,34 +42,35 @@ class VisionCaptioner:
             )
             self._model = model.to(device).eval()
             pack(self._model)
-            self._prompt = self._chat_prompt(settings.prompt)
+        self._chats = bool(getattr(self._processor, "chat_template", None))
+        """A plain captioning model such as BLIP takes no instructions, and one picture."""
+        if not self._chats and (settings.frames_together or 1) > 1:
+            raise ModelError(f"{self._name} takes one picture at a time. Unset frames_together.")
         self._generator = Generator(self._name, self._model, batch_size)
 
-    def caption(self, pictures: Sequence[Image]) -> list[str]:
+    def caption(self, questions: Sequence[Question]) -> list[str]:
         with self._lock, using(self._name):
-            tokens = self._generator.generate(self._inputs, pictures, MAX_TOKENS)
-            answers = self._processor.batch_decode(tokens, skip_special_tokens=True)
-        return [whole_sentences((ANSWER_START if self._prompt else "") + a) for a in answers]
+            return in_like_batches(questions, lambda each: len(each.pictures), self._answers)
 
-    def _inputs(self, pictures: list[Image], _: bool) -> Any:
-        if self._side:
-            pictures = [each.resize((self._side,) * 2, Resampling.LANCZOS) for each in pictures]
-        if self._prompt:
-            inputs = self._processor(
-                images=[[picture] for picture in pictures],
-                text=[self._prompt] * len(pictures),
-                padding=True,
-                return_tensors="pt",
-            )
+    def _answers(self, questions: list[Question]) -> list[str]:
+        tokens = self._generator.generate(self._inputs, questions, MAX_TOKENS)
+        answers = self._processor.batch_decode(tokens, skip_special_tokens=True)
+        return [whole_sentences(ANSWER_START * self._chats + answer) for answer in answers]
+
+    def _inputs(self, questions: list[Question], _: bool) -> Any:
+        rows = [[*question.pictures] for question in questions]
+        if side := self._side:
+            rows = [[p.resize((side, side), Resampling.LANCZOS) for p in row] for row in rows]
+        if self._chats:
+            texts = [*map(self._chat_prompt, questions)]
+            inputs = self._processor(images=rows, text=texts, padding=True, return_tensors="pt")
         else:
-            inputs = self._processor(images=pictures, return_tensors="pt")
+            inputs = self._processor(images=[picture for (picture,) in rows], return_tensors="pt")
         return inputs.to(self._model.device, self._model.dtype)
 
-    def _chat_prompt(self, question: str) -> str | None:
-        """None for a plain captioning model such as BLIP, which takes no instructions."""
-        if not getattr(self._processor, "chat_template", None):
-            return None
-        content = [{"type": "image"}, {"type": "text", "text": question}]
+    def _chat_prompt(self, question: Question) -> str:
+        content = [{"type": "image"} for _ in question.pictures]
+        content.append({"type": "text", "text": question.prompt})
         prompt: str = self._processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True
         )

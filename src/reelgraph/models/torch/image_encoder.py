@@ -42,7 +42,9 @@ class PictureEncoder(CachedImageEncoder):
     def _encode_texts(self, texts: list[str]) -> Vectors:
         # SigLIP was trained on text padded to its full length, and needs the same.
         tower, features = self._model.text_model, self._model.get_text_features
-        return self._encode(tower, features, "text", texts, padding="max_length", truncation=True)
+        length = self._model.config.text_config.max_position_embeddings
+        padding = {"padding": "max_length", "max_length": length, "truncation": True}
+        return self._encode(tower, features, "text", texts, **padding)
 
     def _encode(
         self, tower: Any, features: Any, kind: str, items: Sequence[Any], **options: Any

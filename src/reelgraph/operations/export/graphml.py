@@ -29,7 +29,7 @@ def write(exported: Exported) -> str:
         own = {"attributes": ", ".join(entity.attributes), "kind": None, "class": entity.kind}
         node("entity", entity.name, vars(entity) | own)
     for frame in contents.frames:
-        node("frame", frame.caption, vars(frame) | {"thumbnail": None})
+        node("frame", frame.caption, vars(frame) | {"thumbnail": None, "context": None})
     for r in contents.relations:
         edge("relation", r.subject, r.object, label=r.predicate, support=r.support)
     for audit in exported.audits():

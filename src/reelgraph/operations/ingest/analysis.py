@@ -1,10 +1,12 @@
-"""From frames with their own graphs to a whole version: scenes, entities, confidences, events."""
+"""From frames with their own graphs to a whole version: scenes, entities, doubts, events."""
 
 from collections.abc import Sequence
 
 from reelgraph.generation.event_sentences import with_sentences
 from reelgraph.graphstore.version_rows import NewVersion
 from reelgraph.ingest.confidence import with_confidences
+from reelgraph.ingest.doubts import Lead, with_doubts
+from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.models.roles import Models
 from reelgraph.scene.chapters import with_chapters
 from reelgraph.scene.embedding import Vectors, phrases
@@ -25,7 +27,9 @@ def analyse(
     frames = with_chapters(with_scenes(frames, pictures, tracks), pictures)
     vectors = models.encoder.encode(phrases(frame.graph for frame in frames))
     graph = consolidate_scenes(frames, vectors, settings.threshold, tracks)
-    graph = with_confidences(graph, frames, pictures, lambda: models.image_encoder)
+    judge = None if pictures is None else Vocabulary(models.image_encoder, (), settings)
+    graph = with_confidences(graph, frames, pictures, judge)
+    frames = with_doubts(frames, graph, tracks, _lead(pictures, judge))
     events = find_events(frames, graph, tracks)
     captions = {frame.caption for frame in frames if frame.caption and frame.graph.mentions}
     return NewVersion(
@@ -37,3 +41,9 @@ def analyse(
         hubness=[] if pictures is None else hubness(pictures, models.image_encoder, settings),
         meanings=models.encoder.encode(sorted(captions)),
     )
+
+
+def _lead(pictures: Vectors | None, vocabulary: Vocabulary | None) -> Lead | None:
+    if pictures is None or vocabulary is None:
+        return None
+    return lambda at, words: float(vocabulary.leads(pictures[at], words))

@@ -14,7 +14,7 @@ from reelgraph.ingest.objects import frame_graphs
 from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.ingest.pictures import picture_vectors
 from reelgraph.ingest.video.file import VideoFile
-from reelgraph.models.fitted import is_calibrated
+from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest.analysis import analyse
@@ -108,7 +108,6 @@ class Builder:
             return None
         earlier = self.reuse.version_with(*FRAMES, "pictures")
         # Format 1, which recorded no stages, cut or padded other models' vectors.
-        default = is_calibrated("image_encoder", self.settings.image_encoder)
-        if earlier and (earlier.stages or default):
+        if earlier and (earlier.stages or self.settings.image_encoder == FORMER_IMAGE_ENCODER):
             return np.array(search_keys.pictures(self.database, earlier.id))
         return picture_vectors(frames, self.thumbnails, self.models.image_encoder, self.progress)

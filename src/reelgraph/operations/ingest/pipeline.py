@@ -168,15 +168,17 @@ class Ingestion:
                 from reelgraph.ingest.objects.detection import find_objects
 
                 frames, found = find_objects(file, chosen, self.models.detector, self.progress)
-        if done := len(journal.read().keys() & {frame.time for frame in frames}):
+        stored = reuse.captions(self.settings)
+        sampled = Sampled(video, file, frames, self.settings, journal, stored, found)
+        if done := len(journal.read().keys() & {*sampled.views}):
             log.info("%s: going on after %d captioned frame(s).", path.name, done)
-        return Sampled(video, file, frames, journal, reuse.captions(), found)
+        return sampled
 
     def _captioned(self, sampled: "Sampled", later: Backlog, thumbnails: Path) -> list[Frame]:
         from reelgraph.ingest.captions.frames import caption_frames, illustrate
 
         if "captions" not in self.settings.extract:
-            uncaptioned = [replace(frame, caption="") for frame in sampled.frames]
+            uncaptioned = [replace(frame, caption="", context=()) for frame in sampled.frames]
             return illustrate(sampled.file, uncaptioned, thumbnails)
         frames = caption_frames(
             sampled,

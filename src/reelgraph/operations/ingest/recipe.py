@@ -32,13 +32,16 @@ STAGES = {
     "sampling": Stage((*SAMPLING, "imported"), rules=2),
     "objects": Stage(("detector",), "detector", extracts="objects"),
     "captions": Stage(
-        ("captioner", "captioner_url", "prompt", "imported"), "captioner", extracts="captions"
+        ("captioner", "captioner_url", "prompt", "frames_together", "imported"),
+        "captioner",
+        rules=2,
+        extracts="captions",
     ),
-    "parsing": Stage(("parser",), "parser", rules=2, extracts="captions"),
-    "fusion": Stage(("image_encoder",), "image_encoder", extracts="objects"),
+    "parsing": Stage(("parser",), "parser", rules=3, extracts="captions"),
+    "fusion": Stage(("image_encoder",), "image_encoder", rules=2, extracts="objects"),
     "pictures": Stage(("image_encoder",), "image_encoder"),
     "merging": Stage(("encoder", "threshold"), "encoder", rules=2),
-    "sentences": Stage(("decoder",), "decoder", rules=2),
+    "sentences": Stage(("decoder",), "decoder", rules=3),
 }
 FRAMES = ("sampling", "objects")
 """The stages that decide which frames a version has."""
@@ -91,7 +94,7 @@ class Recipe:
 
 
 def for_picture(settings: Settings) -> dict[str, Any]:
-    """The settings that one frame's caption depends on."""
+    """The settings that the caption of one view depends on."""
     return {
         "captioner": settings.captioner,
         "captioner_url": settings.captioner_url and without_secrets(settings.captioner_url),
@@ -123,7 +126,8 @@ def _file_settings(settings: Settings) -> dict[str, Any]:
     sampling = {key: getattr(settings, key) for key in SAMPLING}
     parser = {"parser": identity("parser", settings)}
     objects = {"extract": [*settings.extract], "detector": settings.detector}
-    return sampling | objects | for_picture(settings) | parser | _merging(settings)
+    together = {"frames_together": settings.frames_together} if settings.frames_together else {}
+    return sampling | objects | for_picture(settings) | together | parser | _merging(settings)
 
 
 def _merging(settings: Settings) -> dict[str, Any]:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
+from reelgraph.ingest.captions.views import View
 from reelgraph.operations.ingest.recipe import STAGES, Entry, Recipe
 from reelgraph.results import Version
+from reelgraph.settings import Settings
 
 
 class Reuse:
@@ -25,12 +27,12 @@ class Reuse:
             return version
         return None
 
-    def captions(self) -> dict[float, str]:
-        """By their frames' times, since a picture's caption does not depend on the sampling."""
+    def captions(self, settings: Settings) -> dict[View, str]:
+        """By what was shown, since that is all that a caption takes from the sampling."""
         return {
-            time: caption
+            View.of(frame).asked(settings): frame.caption
             for version in self._agreeing(["captions"])
-            for time, caption in reads.captions(self._database, version.id).items()
+            for frame in reads.frames(self._database, version.id)
         }
 
     def _agreeing(self, stages: Sequence[str]) -> list[Version]:

@@ -9,10 +9,18 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
-from reelgraph.scene.text.phrases import AUXILIARIES, JOINERS, PRONOUNS, Phrase, split_phrases
+from reelgraph.scene.text.phrases import (
+    AUXILIARIES,
+    JOINERS,
+    PLACEHOLDERS,
+    PRONOUNS,
+    Phrase,
+    split_phrases,
+)
 from reelgraph.scene.text.words import (
     WORD,
     ends_with,
+    is_action,
     is_function_word,
     is_participle,
     lemma,
@@ -32,6 +40,7 @@ _PLACING = (["in"], ["on"], ["at"], ["wearing"])
 
 def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     """Mentions come in the order of the sentence, which is lower case."""
+    parsed = _without_placeholders(parsed)
     *phrases, trailing = split_phrases(sentence, parsed)
     if not phrases:
         return parsed
@@ -52,7 +61,7 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
         for r in parsed.relations
         if r.subject in places and r.object in places
     ]
-    _link(phrases, relations)
+    _link(phrases, trailing, relations)
     if remark := _wording(trailing.link):
         at = _remarked_on(trailing.link, phrases, mentions[: len(phrases)])
         acts = [w for w in remark.split() if is_participle(w) and stem(w) not in known]
@@ -60,6 +69,16 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
         mentions[at] = replace(mentions[at], attributes=attributes, remark=remark)
     distinct = {(r.subject, r.predicate, r.object): r for r in reversed(relations)}
     return SceneGraph(tuple(mentions), tuple(reversed(distinct.values())))
+
+
+def _without_placeholders(graph: SceneGraph) -> SceneGraph:
+    kept = [at for at, m in enumerate(graph.mentions) if {*m.name.split()} - PLACEHOLDERS]
+    relations = (
+        replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
+        for r in graph.relations
+        if r.subject in kept and r.object in kept
+    )
+    return SceneGraph(tuple(graph.mentions[at] for at in kept), tuple(relations))
 
 
 def _texts(graph: SceneGraph) -> list[str]:
@@ -129,23 +148,29 @@ def _worded(phrase: Phrase, mention: Mention | None, known: set[str]) -> Mention
     return Mention(name, tuple(dict.fromkeys([*attributes, *lost])), wording)
 
 
-def _link(phrases: list[Phrase], relations: list[Relation]) -> None:
+def _link(phrases: list[Phrase], trailing: Phrase, relations: list[Relation]) -> None:
     """Word the relation that ties each phrase to an earlier one, adding it if there is none."""
     subject, wording, anchor = 0, "", 0
+    outer = wording, anchor
     for at, phrase in enumerate(phrases[1:], 1):
         own = _wording(phrase.link)
         related = {r.subject + r.object - at for r in relations if max(r.subject, r.object) == at}
         if not own:
-            opens_clause = at + 1 < len(phrases) and AUXILIARIES & {*phrases[at + 1].link[:1]}
+            last = at + 1 == len(phrases)
+            opens_clause = bool(AUXILIARIES & {*(trailing if last else phrases[at + 1]).link[:1]})
+            # In "a man in a suit and tie is talking", the verb is the first clause's own.
+            opens_clause &= not last or any(map(_has_verb, phrases))
             if (
                 not wording
                 or phrase.link not in _LISTING
-                or (opens_clause and anchor not in related)
+                or (opens_clause and (last or anchor not in related))
             ):
                 subject = subject if phrase.link == ["and"] and not wording else at
                 continue  # another subject: "a man and a woman", "while a dog"
+            if wording == "of" and outer[0] and phrase.words[0] in ("a", "an"):
+                wording, anchor = outer  # "holding a glass of wine and a bottle"
         else:  # otherwise "and tie" is worded as "in a suit" was
-            wording = own
+            outer, wording = (wording, anchor), own
             acts = phrase.link[0] in _GRAMMAR or is_participle(own.split()[0].rstrip(","))
             likeliest = subject if acts else at - 1
             anchor = likeliest if likeliest in related or not related else max(related)
@@ -157,7 +182,8 @@ def _link(phrases: list[Phrase], relations: list[Relation]) -> None:
 def _word(relations: list[Relation], first: int, second: int, wording: str) -> None:
     words = wording.replace(",", "").removeprefix("being ").split() or [wording]
     start = next((at for at, word in enumerate(words) if is_participle(word)), 0)
-    predicate = " ".join([lemma(words[start]), *words[start + 1 :]])
+    rest = [word for word in words[start + 1 :] if word not in PLACEHOLDERS]
+    predicate = " ".join([lemma(words[start]), *rest])
     for at, relation in enumerate(relations):
         if {relation.subject, relation.object} == {first, second}:
             verb = relation.predicate.split()[0]
@@ -179,9 +205,15 @@ def _wording(link: list[str]) -> str:
     return " ".join(words).replace(" ,", ",")
 
 
+def _has_verb(phrase: Phrase) -> bool:
+    """Whether a finite verb leads to it: "is on", "walks down"."""
+    finite = any(word.endswith("s") and is_action(word) for word in phrase.link[:1])
+    return finite or not AUXILIARIES.isdisjoint(phrase.link)
+
+
 def _remarked_on(link: list[str], phrases: list[Phrase], mentions: list[Mention]) -> int:
     # A second "is" has a subject of its own: "a girl is walking, and a man is watching her".
-    verbs = [at for at, phrase in enumerate(phrases) if AUXILIARIES & {*phrase.link}]
+    verbs = [at for at, phrase in enumerate(phrases) if _has_verb(phrase)]
     if verbs and link[0] in AUXILIARIES:
         for at in reversed(range(verbs[-1], len(phrases))):
             if JOINERS & {*phrases[at].link[-1:]}:

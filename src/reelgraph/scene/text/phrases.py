@@ -26,6 +26,10 @@ _CAMERA_TALK = re.compile(
     r"(?:close[- ]?up|image|picture|photo|photograph|view|shot|screen ?shot|frame|video|scene)"
     r"(?: (?:of|shows|showing|depicts|depicting|features|featuring|captures|displays)|,) (?=\w)"
 )
+_QUOTATION = re.compile(
+    r"(?<=\w),? (?:(?:that|which) (?:reads|says)|(?:reading|saying)(?= [\"“])"
+    r"|(?:with|and) the (?:words?|letters|(?:text|title)(?= [\"“']))\b).*"
+)
 _PLACES = (
     "front|top|middle|side|back|edge|end|bottom|center|centre|left|right|corner|midst|process|rear"
 )
@@ -45,10 +49,13 @@ DETERMINERS = frozenset(
 AUXILIARIES = frozenset("is are was were".split())
 JOINERS = frozenset("and while that who which as but or then , ; :".split())
 PRONOUNS = frozenset("it them him he she they you i we itself himself herself themselves".split())
+PLACEHOLDERS = frozenset("something anything everything things stuff".split())
+"""They name nothing, so they stay in the words around them: "putting something on"."""
 _LINK_WORDS = (
     AUXILIARIES
     | JOINERS
     | PRONOUNS
+    | PLACEHOLDERS
     | frozenset(
         """be being been has have had can will not there it's
         of on in at to by for from with without into onto up down out
@@ -82,6 +89,11 @@ def without_camera_talk(sentence: str) -> str:
     while talk := _CAMERA_TALK.match(sentence):
         sentence = sentence[talk.end() :]
     return sentence
+
+
+def without_quotations(sentence: str) -> str:
+    """A lower-case sentence less the words that it reads out from the picture."""
+    return _QUOTATION.sub("", sentence).rstrip(" ,")
 
 
 def split_phrases(sentence: str, graph: SceneGraph) -> list[Phrase]:

@@ -19,7 +19,7 @@ _FUNCTION_WORDS = frozenset(
     over next near top front side each other another one who which""".split()
 )
 _SAME = {
-    "lie": "lay", "gray": "grey", "wooden": "wood",
+    "lie": "lay", "speak": "talk", "gray": "grey", "wooden": "wood",
     "two": "2", "three": "3", "four": "4", "five": "5", "six": "6",
 }  # fmt: skip
 """Different words that captions use for one another."""
@@ -36,6 +36,7 @@ _SINGULARS = {
 _PLURALS = {one: many for many, one in _SINGULARS.items()}
 _VERBS = {"routing": "route"}
 """These three hold the words for which the libraries' first answer is not the everyday one."""
+_NEED_MORE = frozenset("be come get go hold lay lean lie look pick point put take turn".split())
 _IRREGULAR_COMPOUND = re.compile(r"(\w{3,})(men|children)")
 
 
@@ -138,13 +139,36 @@ def is_action(wording: str) -> bool:
     """Whether it begins with a verb of doing, in -ing or -s. "Wearing" and "has" are none."""
     first = re.match(r"[\w-]*", wording.lower())
     word = first[0] if first else ""
-    return lemma(word) not in (word, "wear") and word not in ("has", "is", "was")
+    return lemma(word) not in (word, "wear", "include") and word not in ("has", "is", "was")
 
 
 def with_article(wording: str) -> str:
     """With its "a" or "an" as the word after it now needs. One that has neither stays."""
     found = re.fullmatch(r"an? (.+)", wording, re.DOTALL)
     return f"{lexicon.article(found[1].lower())} {found[1]}" if found else wording
+
+
+def indefinite(name: str) -> str:
+    """As it is said of a thing not yet known: "an apple", but "apples"."""
+    return name if is_plural(name) else with_article(f"a {name}")
+
+
+def counted(name: str, count: int) -> str:
+    """As "a chair", "three chairs" or, past what a detector counts well, "several chairs"."""
+    numbers = {2: "two", 3: "three", 4: "four"}
+    return f"{numbers.get(count, 'several')} {plural(name)}" if count > 1 else indefinite(name)
+
+
+def without_object(wording: str) -> str:
+    """What is left of "dancing in" without its room: "dancing". Of "holding", nothing is."""
+    verb, *rest = wording.split()
+    whole = rest and is_action(verb) and all(map(is_function_word, rest))
+    return verb if whole and lemma(verb) not in _NEED_MORE else ""
+
+
+def head(name: str) -> str:
+    """Its last word, in the singular."""
+    return singular(name).split()[-1]
 
 
 def ends_with(text: str, *endings: str) -> bool:
