@@ -21,9 +21,8 @@ from reelgraph.graphstore import reads, search_keys
 from reelgraph.ingest.confidence import signs
 from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.scene import geometry
-from reelgraph.scene.fusion import may_be_named
 from reelgraph.scene.graph import CAPTION
-from reelgraph.scene.kinds import kinds_meant
+from reelgraph.scene.kinds import kinds_meant, may_be_named
 from reelgraph.scene.text.words import indefinite
 
 _NAMED = 3

@@ -119,12 +119,12 @@ def test_a_caption_is_not_stored_with_a_video_that_took_its_place(
     def replaced_while_writing(*arguments):
         library.delete("v")
         import_captions("v", "a dog is chasing a ball")
-        return write_sentence(*arguments)
+        return write_caption(*arguments)
 
-    write_sentence = caption.write_sentence
+    write_caption = caption.write_caption
     import_captions("v", *RIDING[:2])
     with monkeypatch.context() as patch:
-        patch.setattr("reelgraph.operations.caption.write_sentence", replaced_while_writing)
+        patch.setattr("reelgraph.operations.caption.write_caption", replaced_while_writing)
         with pytest.raises(NotFoundError, match="just been removed"):
             library.caption("v")
     assert "dog" in library.caption("v").text

@@ -238,7 +238,8 @@ def parts(owner: Kind) -> list[Kind]:
 def projection(variable: str, kind: Kind, result: type | None = None, /, **more: str) -> str:
     """A Cypher map of the declared properties, or of those that a `result` dataclass has too."""
     names = kind.model_fields if result is None else shared_fields(kind, result)
-    more |= {name: f"coalesce({variable}.{name}, [])" for name in names if name in _SPARSE}
+    if result:
+        more |= {name: f"coalesce({variable}.{name}, [])" for name in names if name in _SPARSE}
     items = [f".{name}" for name in names if name not in more]
     return f"{variable} {{{', '.join([*items, *(f'{key}: {v}' for key, v in more.items())])}}}"
 

@@ -10,15 +10,13 @@ from reelgraph.scene import geometry
 from reelgraph.scene.assignment import assign
 from reelgraph.scene.boxes import Detection
 from reelgraph.scene.graph import CAPTION, DETECTOR, Mention, Relation, SceneGraph
-from reelgraph.scene.kinds import group_of, kinds_meant, kinds_possible
+from reelgraph.scene.kinds import group_of, kinds_meant, kinds_possible, may_be_named
 from reelgraph.scene.telling import without_mentions
 from reelgraph.scene.text.traits import VAGUE, are_unlike, general_name
 from reelgraph.scene.text.words import is_plural, singular
 
-_NAMED, _NAMED_AND_FOLLOWED = 0.3, 0.6
-"""The least score of a detection that a caption names. Captions invent people most of all."""
 _SURE_IF_SUITED, _SURE = {"large": 0.6, "small": 0.9}, {"large": 0.95, "small": 0.98}
-"""The least score of one that it leaves out: in a picture that suits the kind, and in any."""
+"""The least score of a detection that a caption omits: where the picture suits it, and in any."""
 _AS_PLAIN = 0.45
 """A plural means those whose prominence is at least this share of the first one's."""
 
@@ -120,11 +118,6 @@ class Fusion:
 def _prominence(detection: Detection) -> float:
     """A caption speaks of what is large and clear."""
     return detection.score**2 * math.sqrt(geometry.areas([detection.box])[0])
-
-
-def may_be_named(detection: Detection) -> bool:
-    least = _NAMED_AND_FOLLOWED if group_of(detection.kind) else _NAMED
-    return detection.track is not None or detection.score >= least
 
 
 def _is_sure(detection: Detection, suited: bool) -> bool:

@@ -6,6 +6,7 @@ its own name alone, and is not followed.
 
 from collections.abc import Collection
 
+from reelgraph.scene.boxes import Detection
 from reelgraph.scene.text.traits import general_name
 from reelgraph.scene.text.words import singular
 
@@ -34,6 +35,9 @@ _GROUPS = {
     "airplane": "airplane",
 }
 _GROUP_OF = {kind: group for group, kinds in _GROUPS.items() for kind in kinds.split(", ")}
+
+_NAMED, _NAMED_AND_FOLLOWED = 0.3, 0.6
+"""The least score of a detection that a caption names. Captions invent people most of all."""
 
 _SYNONYMS = {
     "airplane": "plane, aeroplane, airliner, jet",
@@ -107,6 +111,11 @@ def has_own_colour(kind: str) -> bool:
 def group_of(kind: str) -> str | None:
     """For a kind that is followed. A detector mistakes the kinds of one group for one another."""
     return _GROUP_OF.get(kind)
+
+
+def may_be_named(detection: Detection) -> bool:
+    least = _NAMED_AND_FOLLOWED if group_of(detection.kind) else _NAMED
+    return detection.track is not None or detection.score >= least
 
 
 def kinds_meant(name: str, known: Collection[str]) -> set[str]:

@@ -61,13 +61,13 @@ def in_a_long_job(model, backend):
 
 
 @pytest.mark.parametrize("role", ["decoder", "captioner"])
-def test_decoding_compiles_once_into_one_graph_and_says_the_same(reference, pictures, role):
+def test_decoding_compiles_once_into_one_graph_and_says_the_same(reference, questions, role):
     def note(graph, _):
         graphs.append(graph)
         return graph.forward
 
     model, graphs = getattr(reference, role), []
-    items = BRIEFS if role == "decoder" else pictures[:2]
+    items = BRIEFS if role == "decoder" else questions[:2]
     generator = in_a_long_job(model, note)
     generator.size = len(items)
     plain = model._generator.generate(model._inputs, items, 4)

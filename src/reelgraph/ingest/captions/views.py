@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reelgraph.scene.fusion import may_be_named
 from reelgraph.scene.graph import Frame
-from reelgraph.scene.kinds import PERSON
+from reelgraph.scene.kinds import PERSON, may_be_named
 from reelgraph.settings import Settings
 
 _NO_ACTOR = "What is shown? Answer with one very short sentence of at most eight words."
