@@ -106,6 +106,11 @@ def test_another_models_vectors_are_found_at_their_own_width_and_at_format_1s(da
     assert search_keys.candidates(database, probe, 1, "old-v1") == {("old-v1", 2)}
     cosines = [each.picture for each in search_keys.candidate_frames(database, probe, best)]
     assert cosines == pytest.approx([1, 1], abs=1e-4)
+    foreign = search_keys.Probe({"a third": pictures[2].tolist()})
+    assert search_keys.candidates(database, foreign, 1, None) == set()
+    assert {each.picture for each in search_keys.candidate_frames(database, foreign, best)} == {
+        None
+    }
 
 
 def test_racing_writers_store_each_recipe_once(database):

@@ -8,6 +8,7 @@ import pytest
 
 from reelgraph import Library
 from reelgraph.graphstore.database import Database
+from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.results import silent
 from reelgraph.settings import Settings
 from tests.invariants import assert_sound
@@ -61,3 +62,17 @@ def test_it_is_migrated_and_ingesting_a_video_again_adds_a_version_with_objects(
         assert (outcome.status, outcome.version) == ("ingested", 3)
         assert library.versions("ride.mp4")[-1].stages["objects"]["detector"]
         assert library.audit("ride.mp4", version=1) == audits
+
+
+def test_consolidating_brings_a_video_to_the_new_image_encoder(folder, caplog):
+    encoders = "MATCH (k:Searched) WHERE k.picture IS NOT NULL RETURN DISTINCT k.image_encoder AS e"
+    with Library(folder / "home") as library:
+        assert library.cypher(encoders) == [{"e": FORMER_IMAGE_ENCODER}]
+        said = [frame.caption for frame in library.show("ride.mp4").frames]
+        assert not library.show("ride.mp4").calibrated
+        library.consolidate("ride.mp4")
+        assert library.cypher(encoders) == [{"e": Settings().image_encoder}]
+        assert [frame.caption for frame in library.show("ride.mp4").frames] == said
+        (moment,) = library.search(image=library.thumbnail("ride.mp4"), limit=1)
+    assert moment.evidence.signals["picture"] > 0.99
+    assert FORMER_IMAGE_ENCODER not in caplog.text

@@ -122,7 +122,9 @@ def whole_brief(frame: SubgraphFrame, entities: Sequence[SubgraphEntity] = ()) -
     guesses = [fact for fact in facts if _GUESSING.search(fact.wording)]
     # What follows a guess is part of it: "possibly for a picnic or a party".
     end = min((f.second for f in guesses if f.second), default=len(mentions))
-    facts = [f for f in facts if f not in guesses and max(f.first, f.second or 0) < end]
+    before = (Fact(f.first, _GUESSING.split(f.wording)[0].strip(", ")) for f in guesses)
+    facts = [f for f in facts if f not in guesses] + [f for f in before if f.is_action]
+    facts = [f for f in facts if max(f.first, f.second or 0) < end]
     facts = [replace(fact, wording=_SPEAKING.sub("talk", fact.wording)) for fact in facts]
     told = tuple(
         BriefEntity(place, _wording(mention, entities[place].name if entities else mention.name))

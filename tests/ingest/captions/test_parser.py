@@ -88,6 +88,8 @@ def test_a_parse_is_the_same_alone_and_beside_a_longer_caption():
         ("a woman is making something", "a woman | making something"),
         ('a screen with white text that reads "Names for Stuff"', "a screen | with | white text"),
         ("a logo with the words ugly rubber on it", "a logo"),
+        ('a sign that says "Open" above a door', "a sign | above | a door"),
+        ("two men are speaking, possibly about a car", "two men | talking"),
         ("a woman is reading a book", "a woman | reading | a book"),
         ("a cow walks down a road, a man is waving", "a cow | walks down | a road; a man | waving"),
         (

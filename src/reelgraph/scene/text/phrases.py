@@ -28,8 +28,10 @@ _CAMERA_TALK = re.compile(
 )
 _QUOTATION = re.compile(
     r"(?<=\w),? (?:(?:that|which) (?:reads|says)|(?:reading|saying)(?= [\"“])"
-    r"|(?:with|and) the (?:words?|letters|(?:text|title)(?= [\"“']))\b).*"
+    r"|(?:with|and) the (?:words?|letters|(?:text|title)(?= [\"“']))\b)"
+    r"(?: [\"“][^\"”]*[\"”](?: (?:written )?on it)?|.*)"
 )
+"""Without quotation marks, the words are taken to run to the end of the sentence."""
 _PLACES = (
     "front|top|middle|side|back|edge|end|bottom|center|centre|left|right|corner|midst|process|rear"
 )
