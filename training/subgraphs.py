@@ -23,12 +23,8 @@ def top_subgraph(frames: Sequence[SceneGraph], video: VideoGraph, k: int) -> Sub
     shown = []
     for at, frame in enumerate(frames):
         if kept := [own for own in range(len(frame.mentions)) if (at, own) in places]:
-            between = [
-                replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
-                for r in frame.relations
-                if r.subject in kept and r.object in kept
-            ]
-            graph = SceneGraph(tuple(frame.mentions[own] for own in kept), tuple(sorted(between)))
+            graph = frame.keeping(kept)
+            graph = replace(graph, relations=tuple(sorted(graph.relations)))
             shown.append(SubgraphFrame(graph, tuple(places[at, own] for own in kept)))
     return Subgraph(
         tuple(SubgraphEntity(str(at), video.entities[at].name, seen[at]) for at in order),

@@ -112,11 +112,7 @@ class Brief:
 def whole_brief(frame: SubgraphFrame, entities: Sequence[SubgraphEntity] = ()) -> Brief:
     """All that one frame states, in the order that it did, under the entities' names if given."""
     mentions = frame.graph.mentions
-    facts = [
-        Fact(r.object, r.wording, r.subject) if r.reversed else Fact(r.subject, r.wording, r.object)
-        for r in frame.graph.relations
-        if r.wording
-    ]
+    facts = [Fact(r.ends[0], r.wording, r.ends[1]) for r in frame.graph.relations if r.wording]
     facts.sort(key=lambda fact: (fact.second, fact.first))
     facts += [Fact(at, mention.remark) for at, mention in enumerate(mentions) if mention.remark]
     guesses = [fact for fact in facts if _GUESSING.search(fact.wording)]

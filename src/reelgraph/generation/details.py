@@ -9,7 +9,7 @@ from reelgraph.generation.brief import MOST_FACTS, Brief, BriefEntity, Fact
 from reelgraph.scene.graph import CAPTION
 from reelgraph.scene.kinds import DRAWN, PLACES
 from reelgraph.scene.subgraph import Subgraph, SubgraphEntity
-from reelgraph.scene.text.words import COLOURS, WORD, head, indefinite, with_article
+from reelgraph.scene.text.words import COLOURS, WORD, head, indefinite
 
 _OFTEN = 0.4
 """A place or a medium is told if it is seen in this share of the frames that show the brief."""
@@ -35,7 +35,7 @@ def with_colours(brief: Brief, entities: Sequence[SubgraphEntity]) -> Brief:
     def coloured(entity: BriefEntity) -> BriefEntity:
         colour, name = entities[entity.place].colour, entities[entity.place].name
         bare = entity.wording == indefinite(name) != name and COLOURS.isdisjoint(name.split())
-        wording = with_article(f"a {colour} {name}") if colour and bare else entity.wording
+        wording = indefinite(f"{colour} {name}") if colour and bare else entity.wording
         return replace(entity, wording=wording)
 
     return replace(brief, entities=tuple(map(coloured, brief.entities)))
@@ -105,7 +105,8 @@ def _set_in(brief: Brief, subgraph: Subgraph, names: Sequence[str], least: float
 def _after_the_action(brief: Brief) -> Brief:
     """It is "a man is talking in a kitchen", and not "a man in a kitchen is talking"."""
     *facts, where = brief.facts
-    for last in facts[-1:]:
+    if facts:
+        last = facts[-1]
         if last.second is not None:
             where = replace(where, first=last.second)
         elif last.is_action and len(WORD.findall(last.wording)) == 1:

@@ -37,7 +37,7 @@ def event_briefs(
         if main := main_fact(brief, event.subject, event.object):
             brief = brief.around(main, lambda fact: not fact.is_action)
         elif not brief.facts and frames[at].detections is not None:
-            # Without its phone, "a woman holding a phone in her hand" leaves a hand to no purpose.
+            # Without its clock, "a woman hanging a clock on a wall" leaves a wall to no purpose.
             seen = {event.subject, *(e for e, m in zip(own, shown.mentions, strict=True) if m.box)}
             if kept := [n for n, each in enumerate(brief.entities) if each.place in seen]:
                 brief = brief.keeping((), *kept)

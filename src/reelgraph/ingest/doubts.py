@@ -82,8 +82,8 @@ def _doubtful_actions(
         near = [claim for other in _around(at, frames) for claim in claims[other]]
         for claim in claims[at]:
             track = frame.graph.mentions[claim.subject.position].track
-            put = track is not None and stays_put(tracks[track], frame.start, frame.end)
-            if put and _ON_FOOT.search(claim.words):
+            walks = _ON_FOOT.search(claim.words)
+            if walks and track is not None and stays_put(tracks[track], frame.start, frame.end):
                 yield claim
             elif not any((each.verb, each.target) == (claim.verb, claim.target) for each in near):
                 own = lead(at, claim.words)
@@ -97,7 +97,7 @@ def _claims(at: int, frame: Frame) -> Iterator[_Claim]:
     mentions = frame.graph.mentions
     said = [(place, mention.remark, "") for place, mention in enumerate(mentions)]
     for r in (r for r in frame.graph.relations if r.wording):
-        first, second = (r.object, r.subject) if r.reversed else (r.subject, r.object)
+        first, second = r.ends
         name = mentions[second].name
         said.append((first, f"{r.wording} {indefinite(name)}", "" if " " in r.wording else name))
     for place, words, target in said:

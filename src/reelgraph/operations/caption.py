@@ -54,6 +54,8 @@ def caption(
 
 def _paragraph(version: results.Version, database: Database, models: Models) -> Story:
     entities, events = captions.events(database, version.id)
+    if not events:  # so the narrator is not loaded
+        return Story("", [], [])
     return write_paragraph(events, entities, models.decoder, models.narrator)
 
 

@@ -1,6 +1,7 @@
 """The graph of one frame, and the graph that many frames consolidate into."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from reelgraph.scene.boxes import Box, Detection
@@ -49,6 +50,11 @@ class Relation:
     reversed: bool = False
     """Whether the wording leads from the object to the subject: "a table with a laptop"."""
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        """In the order of its wording."""
+        return (self.object, self.subject) if self.reversed else (self.subject, self.object)
+
 
 @dataclass(frozen=True)
 class SceneGraph:
@@ -56,6 +62,15 @@ class SceneGraph:
 
     mentions: tuple[Mention, ...] = ()
     relations: tuple[Relation, ...] = ()
+
+    def keeping(self, kept: Sequence[int]) -> "SceneGraph":
+        """With only the mentions at these positions, and the relations between them."""
+        relations = (
+            replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
+            for r in self.relations
+            if r.subject in kept and r.object in kept
+        )
+        return SceneGraph(tuple(self.mentions[at] for at in kept), tuple(relations))
 
 
 class MentionKey(NamedTuple):

@@ -37,7 +37,7 @@ def believed(graph: SceneGraph) -> SceneGraph:
     def stands(subject: int, wording: str) -> bool:
         return not (is_action(wording) and verb_stem(wording) in mentions[subject].doubted)
 
-    lost = [r for r in graph.relations if not stands(_ends(r)[0], r.wording)]
+    lost = [r for r in graph.relations if not stands(r.ends[0], r.wording)]
     # Without "hanging clothes", "on a line" would seem to be said of the woman.
     lost += [o for r in lost if " " not in r.wording for o in _onward(r, graph)]
     relations = (r for r in graph.relations if r not in lost)
@@ -54,13 +54,11 @@ def without_mentions(graph: SceneGraph, gone: set[int]) -> SceneGraph:
     mentions = [replace(m, remark="") if at in gone else m for at, m in enumerate(graph.mentions)]
     kept = [r for r in graph.relations if gone.isdisjoint((r.subject, r.object))]
     # In "talking in front of a wall with photos", it is the wall that has them.
-    placed = {max(_ends(r)) for r in graph.relations if " " in r.wording} & gone
-    kept = [r for r in kept if not (r.wording == "with" and _ends(r)[1] - 1 in placed)]
+    placed = {max(r.ends) for r in graph.relations if " " in r.wording} & gone
+    kept = [r for r in kept if not (r.wording == "with" and r.ends[1] - 1 in placed)]
     for r in (r for r in graph.relations if r.wording):
-        first, second = _ends(r)
-        busy = mentions[first].remark or any(
-            is_action(o.wording) for o in kept if first in _ends(o)
-        )
+        first, second = r.ends
+        busy = mentions[first].remark or any(is_action(o.wording) for o in kept if first in o.ends)
         if first in gone or second not in gone or busy or not (verb := without_object(r.wording)):
             continue
         if where := next((o for o in _onward(r, graph) if o.object not in gone), None):
@@ -80,14 +78,8 @@ def _onward(action: Relation, graph: SceneGraph) -> list[Relation]:
         r
         for r in graph.relations
         if r.wording in ("in", "on", "at") and r.predicate != "wear" and not r.reversed
-        if r.subject in _ends(action) and r.object > max(_ends(action))
+        if r.subject in action.ends and r.object > max(action.ends)
     ]
-
-
-def _ends(relation: Relation) -> tuple[int, int]:
-    """In the order of its wording."""
-    ends = relation.subject, relation.object
-    return (ends[1], ends[0]) if relation.reversed else ends
 
 
 def told_part(subgraph: Subgraph) -> Subgraph:
@@ -142,12 +134,7 @@ def _counted(mention: Mention, frame: SubgraphFrame) -> str:
 
 def _keeping(frame: SubgraphFrame, kept: list[int]) -> SubgraphFrame:
     """Without boxes and scores, so that frames which say the same are equal."""
-    mentions = [frame.graph.mentions[at] for at in kept]
-    relations = [
-        replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
-        for r in frame.graph.relations
-        if r.subject in kept and r.object in kept
-    ]
-    plain = tuple(Mention(m.name, m.attributes, _counted(m, frame), m.remark) for m in mentions)
+    graph = frame.graph.keeping(kept)
+    plain = (Mention(m.name, m.attributes, _counted(m, frame), m.remark) for m in graph.mentions)
     entities = tuple(frame.entities[at] for at in kept)
-    return replace(frame, graph=SceneGraph(plain, tuple(relations)), entities=entities)
+    return replace(frame, graph=replace(graph, mentions=tuple(plain)), entities=entities)

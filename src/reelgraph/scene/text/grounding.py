@@ -40,7 +40,8 @@ _PLACING = (["in"], ["on"], ["at"], ["wearing"])
 
 def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
     """Mentions come in the order of the sentence, which is lower case."""
-    parsed = _without_placeholders(parsed)
+    things = [at for at, m in enumerate(parsed.mentions) if {*m.name.split()} - PLACEHOLDERS]
+    parsed = parsed.keeping(things)
     *phrases, trailing = split_phrases(sentence, parsed)
     if not phrases:
         return parsed
@@ -69,16 +70,6 @@ def ground(sentence: str, parsed: SceneGraph) -> SceneGraph:
         mentions[at] = replace(mentions[at], attributes=attributes, remark=remark)
     distinct = {(r.subject, r.predicate, r.object): r for r in reversed(relations)}
     return SceneGraph(tuple(mentions), tuple(reversed(distinct.values())))
-
-
-def _without_placeholders(graph: SceneGraph) -> SceneGraph:
-    kept = [at for at, m in enumerate(graph.mentions) if {*m.name.split()} - PLACEHOLDERS]
-    relations = (
-        replace(r, subject=kept.index(r.subject), object=kept.index(r.object))
-        for r in graph.relations
-        if r.subject in kept and r.object in kept
-    )
-    return SceneGraph(tuple(graph.mentions[at] for at in kept), tuple(relations))
 
 
 def _texts(graph: SceneGraph) -> list[str]:
