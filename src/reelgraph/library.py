@@ -9,21 +9,25 @@ from typing import Any, Self
 
 from reelgraph import results
 from reelgraph.errors import NotFoundError, SettingsError
-from reelgraph.graphstore import reads, tracks, writes
+from reelgraph.graphstore import passages, reads, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.caption_file import grouped, read_caption_file
-from reelgraph.ingest.captions.journal import in_use
 from reelgraph.ingest.files import video_files
 from reelgraph.ingest.identity import storable
+from reelgraph.ingest.journal import in_use
+from reelgraph.ingest.speech.subtitle_files import SUFFIXES
 from reelgraph.models.roles import Models
 from reelgraph.operations import caption, diff, export, graph, installation, lookup, removal
 from reelgraph.operations.ingest.current import current_version
 from reelgraph.operations.ingest.outcomes import attempt_all, failure
 from reelgraph.operations.ingest.pipeline import Ingestion
+from reelgraph.operations.ingest.subtitle_import import import_subtitles
+from reelgraph.operations.summary import summarize
 from reelgraph.operations.timeline import timeline
 from reelgraph.results import Progress, silent
+from reelgraph.scene.passages import SOURCES
 from reelgraph.settings import Settings
 
 _Path = str | os.PathLike[str]
@@ -123,8 +127,17 @@ class Library:
                 done = iter(cluster.ingest(ray, files, settings, self._database, self._progress))
         return [failure(path.name, fault) if fault else next(done) for path, fault in found]
 
-    def import_captions(self, file: _Path) -> builtins.list[results.Ingested]:
-        """Ingest frame captions made elsewhere: JSON Lines or CSV of video, time and caption."""
+    def import_captions(
+        self, file: _Path, *, video: _Path | None = None
+    ) -> builtins.list[results.Ingested]:
+        """Ingest frame captions made elsewhere: JSON Lines or CSV of video, time and caption.
+
+        An `.srt` or `.vtt` file holds subtitles for `video`, by default the one that it is named like.
+        """
+        if Path(file).suffix.lower() in SUFFIXES:
+            return [import_subtitles(Path(file), video, self._ingestion(self._settings))]
+        if video is not None:
+            raise SettingsError("Cannot use video with frame captions, whose rows name their own.")
         ingest_one = self._ingestion(self._settings).from_captions
         jobs = [
             (rows.reference, partial(ingest_one, rows, Path(file).parent, group))
@@ -191,24 +204,42 @@ class Library:
         _, chosen = self._find(video, version)
         return tracks.shown(self._database, chosen.id)
 
+    def transcript(
+        self, video: _Path, *, source: str | None = None, version: int | None = None
+    ) -> builtins.list[results.Passage]:
+        """What is said and shown, in order of start. A `source` is speech, subtitles or screen."""
+        sources = SOURCES if source is None else [source.strip().lower()]
+        if not {*sources} <= {*SOURCES}:
+            raise SettingsError(
+                f"Cannot use the source {source}: choose speech, subtitles or screen."
+            )
+        _, chosen = self._find(video, version)
+        return passages.shown(self._database, chosen.id, sources)
+
+    def summarize(self, video: _Path, *, version: int | None = None) -> results.Summary:
+        """A summary and titled chapters, quoted from the passages and the events."""
+        return self._summary(*self._find(video, version))
+
     def export(
         self,
         video: _Path,
         format: str,
         *,
         chapters: bool = False,
+        transcript: bool = False,
         kind: str | None = None,
         version: int | None = None,
     ) -> str:
         """A version as the text of a file: `vtt`, `srt`, `graphml`, `json` or `mot`.
 
-        Subtitles have a cue for each event or, with `chapters`, for each chapter. MOTChallenge
-        text has the tracks of one `kind`, by default people's, or of `all`.
+        Subtitles have a cue for each event, or else for each of the `chapters` or of the spoken
+        `transcript`. MOTChallenge text has the tracks of one `kind`, by default people's, or `all`.
         """
-        write = export.writer(format, chapters, kind)
+        write = export.writer(format, chapters, transcript, kind)
         stored, chosen = self._find(video, version)
         folder = self._thumbnails.folder(stored.video)
-        return write(export.Exported(self._database, stored, chosen, folder))
+        summary = partial(self._summary, stored, chosen)
+        return write(export.Exported(self._database, stored, chosen, folder, summary))
 
     def search(
         self,
@@ -245,7 +276,9 @@ class Library:
         """What changed from `old` to `new`: by default, from the one before to the current one."""
         stored, after = self._find(video, new)
         before = diff.version_before(self._database, stored, after, old)
-        changes = diff.changes(*((v, self._contents(stored, v)) for v in (before, after)))
+        changes = diff.changes(
+            self._database, *((v, self._contents(stored, v)) for v in (before, after))
+        )
         return results.Diff(
             video=stored.video, old=before.version, new=after.version, changes=changes
         )
@@ -308,6 +341,10 @@ class Library:
     def _find(self, video: _Path, version: int | None) -> tuple[results.Video, results.Version]:
         stored = lookup.find_video(self._database, video)
         return stored, lookup.find_version(self._database, stored, version)
+
+    def _summary(self, video: results.Video, version: results.Version) -> results.Summary:
+        contents = self._contents(video, version)
+        return summarize(self._database, contents, version.id, self._settings, self._models)
 
     def _contents(self, video: results.Video, version: results.Version) -> results.Contents:
         return reads.contents(self._database, video, version, self._thumbnails.folder(video.video))

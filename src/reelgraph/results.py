@@ -113,6 +113,8 @@ class Frame:
     chapter: int
     context: list[float] = field(default_factory=list)
     """The times of the other frames that the captioner saw as it wrote this caption."""
+    slide: int | None = None
+    """The number of the slide that it shows, counted from 0."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -234,6 +236,49 @@ class Event:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Passage:
+    """A spoken sentence, a cue of the subtitles, or a paragraph of the text on screen."""
+
+    id: str
+    source: Literal["speech", "subtitles", "screen"]
+    start: float
+    end: float
+    text: str
+    language: str | None
+    confidence: float | None
+    """From 0 to 1, how sure the model was of its words. Subtitles have none."""
+    box: list[float] | None
+    """Where it stands, if it is on screen."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quotation:
+    """`text[start:end]` of a summary is a sentence, taken from the video between its two `times`."""
+
+    start: int
+    end: int
+    source: Literal["speech", "subtitles", "screen", "event"]
+    times: list[float]
+    ids: list[str]
+    """Of the passages, or of the event, that it quotes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class TitledChapter(Chapter):
+    title: str
+    citations: list[Quotation]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    video: str
+    version: int
+    text: str
+    chapters: list[TitledChapter]
+    citations: list[Quotation]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Triple:
     """A relation in words. An attribute has the predicate `is`."""
 
@@ -303,7 +348,9 @@ class Grounds:
     event: str | None
     """The sentence of the event whose span the moment is."""
     signals: dict[str, float]
-    """`picture` and `meaning` are cosines; `graph` and `words` are shares of the query."""
+    """`picture` and `meaning` are cosines; `graph`, `words` and `phrase` are shares of the query."""
+    passages: list[Passage] = field(default_factory=list)
+    """What is said or shown that fits. If there are any, the `signals` are theirs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -322,7 +369,7 @@ class Moment:
 class Change:
     """One thing that two versions differ in. A side that lacks it has None."""
 
-    kind: Literal["setting", "frame", "entity", "relation"]
+    kind: Literal["setting", "frame", "entity", "relation", "passage"]
     name: str
     old: Any
     new: Any

@@ -22,11 +22,11 @@ from pydantic_settings import BaseSettings
 from reelgraph.errors import SettingsError
 
 BUILTIN = "builtin"
-"""Names the parser, decoder or narrator that ships in the package."""
+"""Names the parser, decoder, narrator or text reader that is installed with the package."""
 SAMPLING = ("frames", "every", "per_minute")
 """Each overrides the default choice of frames, and so the others."""
-EXTRACTS = ("captions", "objects")
-"""What can be taken from a video's frames."""
+EXTRACTS = ("captions", "objects", "speech", "screen")
+"""What can be taken from a video."""
 NO_MODEL = "none"
 """As the image encoder, turns the pixel check and the search of pictures off."""
 MAX_PIXELS = 70_000_000
@@ -35,6 +35,9 @@ MAX_FRAMES = 5000
 MAX_IMPORT_CHARACTERS = 200_000_000
 MAX_IMPORT_LINES = 1_000_000
 MAX_CAPTION_CHARACTERS = 1_000_000
+MAX_PASSAGES = 10_000
+MAX_SUBTITLE_BYTES = 50_000_000
+MAX_VOCABULARY_CHARACTERS = 500
 MAX_TOP_K = 100
 MAX_MOMENTS = 1000
 MAX_SEARCH_CHARACTERS = 2000
@@ -66,6 +69,24 @@ def _known_extracts(given: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(word for word in EXTRACTS if word in words)
 
 
+def _few_words(given: tuple[str, ...]) -> tuple[str, ...]:
+    words = tuple(dict.fromkeys(" ".join(word.split()) for word in given if word))
+    if len(", ".join(words)) > MAX_VOCABULARY_CHARACTERS:
+        raise ValueError(
+            f"it is over {MAX_VOCABULARY_CHARACTERS} characters; keep the rarest words"
+        )
+    return words
+
+
+def _language_code(given: str) -> str:
+    """From `de`, `DE`, `de-AT` or `deu`."""
+    from langcodes import Language, tag_is_valid
+
+    if not (tag_is_valid(given) and (code := Language.get(given).language)):
+        raise ValueError(f"{given!r} is not a language's code, such as en or de")
+    return code
+
+
 class Settings(BaseModel):
     """Each field is described in docs/settings.md."""
 
@@ -95,6 +116,10 @@ class Settings(BaseModel):
     captioner_key: SecretStr | None = None
     captioner_timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
     detector: _Name = "facebook/detr-resnet-50"
+    transcriber: _Name = "openai/whisper-small"
+    language: Annotated[str, AfterValidator(_language_code)] | None = None
+    vocabulary: Annotated[tuple[str, ...], _separated_by(","), AfterValidator(_few_words)] = ()
+    text_reader: _Name = BUILTIN
     parser: _Name = BUILTIN
     encoder: _Name = "sentence-transformers/all-MiniLM-L6-v2"
     image_encoder: _Name = "google/siglip2-base-patch16-224"
@@ -130,7 +155,7 @@ class Settings(BaseModel):
 
     @property
     def unfinished(self) -> Path:
-        """Frame captions wait here until their video is stored."""
+        """Frame captions and transcribed speech wait here until their video is stored."""
         return self.home / "unfinished"
 
     def is_upload(self, path: Path) -> bool:

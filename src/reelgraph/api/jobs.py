@@ -25,12 +25,13 @@ _REMEMBERED = 1000
 """Ended jobs that can still be asked about."""
 _MOST_ATTEMPTS = 3
 _STAGES = {
-    "Scanning": (0, 0.05),
-    "Detecting": (0.05, 0.4),
-    "Captioning": (0.4, 0.8),
-    "Parsing": (0.8, 0.83),
-    "Encoding": (0.83, 0.88),
-    "Describing": (0.88, 0.95),
+    "Scanning": (0, 0.1),
+    "Detecting": (0.1, 0.35),
+    "Captioning": (0.35, 0.7),
+    "Parsing": (0.7, 0.72),
+    "Encoding": (0.72, 0.76),
+    "Describing": (0.76, 0.82),
+    "Transcribing": (0.82, 0.95),
     "Storing": (0.95, 0.99),
 }
 """The part of a job's progress that each kind of task takes up."""

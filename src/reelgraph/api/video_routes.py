@@ -96,6 +96,23 @@ def tracks(served: Served, video: VideoId, version: Version = None) -> list[resu
     return served.library.tracks(video, version=version)
 
 
+@router.get("/videos/{id}/transcript")
+def transcript(
+    served: Served,
+    video: VideoId,
+    source: Literal["speech", "subtitles", "screen"] | None = None,
+    version: Version = None,
+) -> list[results.Passage]:
+    """What is said, and what stands on screen."""
+    return served.library.transcript(video, source=source, version=version)
+
+
+@router.get("/videos/{id}/summarize")
+def summarize(served: Served, video: VideoId, version: Version = None) -> results.Summary:
+    """A summary and titled chapters, in which each sentence cites its times."""
+    return served.library.summarize(video, version=version)
+
+
 @router.get(
     "/videos/{id}/export",
     response_class=Response,
@@ -113,12 +130,16 @@ def export(
     video: VideoId,
     format: Literal["vtt", "srt", "graphml", "json", "mot"],
     chapters: bool = False,
+    transcript: bool = False,
     kind: Annotated[str | None, Query(description="For mot: by default person, or all.")] = None,
     version: Version = None,
 ) -> Response:
-    """The events or chapters as subtitles, or the graph or the tracks for other tools."""
-    text = served.library.export(video, format, chapters=chapters, kind=kind, version=version)
-    name = f"{video}{'-chapters' * chapters}.{'txt' if format == 'mot' else format}"
+    """The events, chapters or speech as subtitles, or the graph or the tracks for other tools."""
+    text = served.library.export(
+        video, format, chapters=chapters, transcript=transcript, kind=kind, version=version
+    )
+    part = "-chapters" * chapters + "-transcript" * transcript
+    name = f"{video}{part}.{'txt' if format == 'mot' else format}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(text, media_type=_EXPORTS[format], headers=headers)
 

@@ -5,7 +5,17 @@ import sys
 
 import typer
 
-from reelgraph.cli import admin, browse, demo, ingest, search, serve, terminal, versions
+from reelgraph.cli import (
+    admin,
+    browse,
+    demo,
+    ingest,
+    search,
+    serve,
+    terminal,
+    transcripts,
+    versions,
+)
 from reelgraph.errors import ReelgraphError, SettingsError, explained
 
 app = typer.Typer(
@@ -17,8 +27,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(terminal.global_options)
-for commands in (ingest.app, browse.app, search.app, serve.app, versions.app, admin.app, demo.app):
-    app.add_typer(commands)
+for commands in (ingest, browse, transcripts, search, serve, versions, admin, demo):
+    app.add_typer(commands.app)
 
 
 def main() -> None:

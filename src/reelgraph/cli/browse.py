@@ -148,6 +148,9 @@ def export(
     chapters: Annotated[
         bool, typer.Option("--chapters", help="Write a cue for each chapter, not each event.")
     ] = False,
+    transcript: Annotated[
+        bool, typer.Option("--transcript", help="Write a cue for each spoken passage instead.")
+    ] = False,
     kind: Annotated[
         str | None,
         typer.Option(
@@ -159,11 +162,15 @@ def export(
     ] = None,
     version: Version = None,
 ) -> None:
-    """Write a video's events as subtitles, or its graph or tracks for other tools."""
+    """Write a video's events or speech as subtitles, or its graph or tracks for other tools."""
     if not (format := format or (output.suffix[1:] if output else None)):
         raise typer.BadParameter("give --format, or an --output with a suffix.")
     with library(context) as opened:
-        text = opened.export(video, format, chapters=chapters, kind=kind, version=version)
+        text = opened.export(
+            video, format, chapters=chapters, transcript=transcript, kind=kind, version=version
+        )
+    if transcript and "-->" not in text:
+        say("warning: this version has no speech, so the subtitles are empty.")
     if output:
         output.write_bytes(text.encode())
     else:

@@ -26,10 +26,22 @@ PerMinute = Annotated[
 ]
 Extract = Annotated[
     str | None,
-    typer.Option(metavar="LIST", help="What to take from the video: captions, objects or both."),
+    typer.Option(
+        metavar="LIST", help="Any of captions, objects, speech and screen. By default, all."
+    ),
 ]
 Detector = Annotated[
     str | None, typer.Option(metavar="MODEL", help="The model that finds objects in frames.")
+]
+Transcriber = Annotated[
+    str | None, typer.Option(metavar="MODEL", help="The Whisper model that transcribes speech.")
+]
+Language = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", help="What is spoken, such as de. By default, detected."),
+]
+Vocabulary = Annotated[
+    str | None, typer.Option(metavar="LIST", help="Names and terms for the transcriber to expect.")
 ]
 Captioner = Annotated[
     str | None, typer.Option(metavar="MODEL", help="The vision model that captions frames.")
@@ -63,6 +75,9 @@ def caption(
     per_minute: PerMinute = None,
     extract: Extract = None,
     detector: Detector = None,
+    transcriber: Transcriber = None,
+    language: Language = None,
+    vocabulary: Vocabulary = None,
     captioner: Captioner = None,
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
@@ -71,8 +86,8 @@ def caption(
     as_json: AsJson = False,
 ) -> None:
     """Caption a video from its graph, ingesting a new file first."""
-    for_a_file = {detector, captioner, captioner_url, parser, threshold} - {None}
-    if for_a_file and not Path(video).is_file():
+    for_a_file = {detector, transcriber, language, vocabulary, captioner, captioner_url, parser}
+    if (for_a_file | {threshold}) - {None} and not Path(video).is_file():
         cause = "it is not a regular file" if Path(video).exists() else "no such file"
         raise InputError(
             f"{video}: {cause}, and these options apply to ingesting one. "
@@ -81,6 +96,9 @@ def caption(
     with library(
         context,
         detector=detector,
+        transcriber=transcriber,
+        language=language,
+        vocabulary=vocabulary,
         captioner=captioner,
         captioner_url=captioner_url,
         parser=parser,
@@ -118,6 +136,9 @@ def ingest(
     per_minute: PerMinute = None,
     extract: Extract = None,
     detector: Detector = None,
+    transcriber: Transcriber = None,
+    language: Language = None,
+    vocabulary: Vocabulary = None,
     captioner: Captioner = None,
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
@@ -133,6 +154,9 @@ def ingest(
         library(
             context,
             detector=detector,
+            transcriber=transcriber,
+            language=language,
+            vocabulary=vocabulary,
             captioner=captioner,
             captioner_url=captioner_url,
             parser=parser,
@@ -150,17 +174,21 @@ def import_captions(
     context: typer.Context,
     file: Annotated[
         str,
-        typer.Argument(metavar="FILE", help="JSON Lines or CSV rows of video, time and caption."),
+        typer.Argument(metavar="FILE", help="Rows of video, time and caption, or an .srt or .vtt."),
     ],
+    video: Annotated[
+        str | None,
+        typer.Option("--video", metavar="VIDEO", help="The stored video that subtitles are for."),
+    ] = None,
     parser: Parser = None,
     threshold: Threshold = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add frame captions made elsewhere."""
+    """Add frame captions or subtitles made elsewhere."""
     with library(context, parser=parser, threshold=threshold) as opened:
         try:
-            outcomes = opened.import_captions(file)
-        except InputError as error:
+            outcomes = opened.import_captions(file, video=video)
+        except (InputError, NotFoundError) as error:
             outcomes = [Ingested(name=Path(file).name, status="failed", error=str(error))]
     _report(outcomes, as_json)
 

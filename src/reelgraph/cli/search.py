@@ -15,7 +15,9 @@ app = typer.Typer()
 @app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 def search(
     context: typer.Context,
-    text: Annotated[str | None, typer.Argument(metavar="[TEXT]", help="What happens.")] = None,
+    text: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help="What happens, or is said or shown.")
+    ] = None,
     image: Annotated[
         str | None, typer.Option(metavar="FILE", help="Search by this picture instead.")
     ] = None,
@@ -57,7 +59,8 @@ def _told(moment: Moment, video: Video) -> str:
         + ("" if video.path else "  no file"),
         *([f"  event: {grounds.event}"] if grounds.event else []),
         *([f"  matches: {'; '.join(matched)}"] if matched else []),
-        *(f"  {seconds(frame.time)}  {frame.caption}" for frame in grounds.frames[:3]),
+        *(f"  {passage.source}: {passage.text}" for passage in grounds.passages),
+        *(f"  {seconds(f.time)}  {f.caption}" for f in grounds.frames[:3] if not grounds.passages),
         *([f"  clip: {moment.clip}"] if moment.clip else []),
     ]
     return "\n".join(map(cell, lines))

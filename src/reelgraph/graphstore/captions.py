@@ -14,6 +14,7 @@ from reelgraph.graphstore.reads import MENTION, RELATION, scene_graph
 from reelgraph.results import Chapter, Citation
 from reelgraph.scene.distinctions import with_distinctions
 from reelgraph.scene.kinds import DRAWN
+from reelgraph.scene.slides import SHOW
 from reelgraph.scene.subgraph import (
     RELATIONS_PER_ENTITY,
     Span,
@@ -84,6 +85,7 @@ RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence, checked,
 """
 _EVENTS = """
 MATCH (:Version {id: $version})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
+WHERE 'caption' IN event.sources OR event.predicate <> $show
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
 WITH event, s, o, COLLECT { MATCH (event)-[:SEEN_IN]->(f) RETURN f ORDER BY f.position } AS frames
 RETURN event {.start, .end, .confidence, .predicate, chapter: frames[0].chapter} AS plain,
@@ -142,10 +144,10 @@ def top_subgraph(database: Database, version: str, k: int | None) -> Subgraph:
 def events(
     database: Database, version: str
 ) -> tuple[tuple[SubgraphEntity, ...], list[SubgraphEvent]]:
-    """The whole graph's entities, and in order the events that captions state, or else the rest."""
+    """The whole graph's entities, and in order the events that captions state, or else motions."""
     entities, frames = _read_subgraph(database, version, None)
     places = {entity.id: at for at, entity in enumerate(entities)}
-    rows = of_version(database, version, _EVENTS)
+    rows = of_version(database, version, _EVENTS, show=SHOW)
     return entities, [
         SubgraphEvent(
             **row["plain"],

@@ -101,6 +101,23 @@ MIGRATIONS = (
             "CALL db.awaitIndexes(600)",
         ),
     ),
+    Migration(
+        2,
+        "passages",
+        (
+            "CREATE INDEX reelgraph_passage_id IF NOT EXISTS FOR (n:Passage) ON (n.id)",
+            "CREATE INDEX reelgraph_passage_encoder IF NOT EXISTS "
+            "FOR (n:SearchedPassage) ON (n.encoder)",
+            # The terms are our own, so that numbers, codes and the smallest words all count.
+            "CREATE FULLTEXT INDEX reelgraph_terms IF NOT EXISTS "
+            "FOR (n:SearchedPassage) ON EACH [n.terms, n.version] "
+            "OPTIONS {indexConfig: {`fulltext.analyzer`: 'whitespace'}}",
+            "CREATE VECTOR INDEX reelgraph_passages IF NOT EXISTS "
+            "FOR (n:SearchedPassage) ON n.meaning "
+            "OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine'}}",
+            "CALL db.awaitIndexes()",
+        ),
+    ),
 )
 
 _MOST_RACES = 20

@@ -92,6 +92,10 @@ MATCH (:Version {{id: $version}})-[:HAS_EVENT]->(event)-[:SUBJECT]->(s)
 OPTIONAL MATCH (event)-[:OBJECT]->(o)
 RETURN {_EVENT} AS found, {tracks.EVENT_PLACES} AS places ORDER BY event.position
 """
+_SENTENCES = """
+MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_EVENT]->(event)
+RETURN DISTINCT event.sentence AS sentence
+"""
 _NAMED = f"MATCH (video:Video) WHERE {_OURS} AND toLower(video.name) CONTAINS toLower($name)"
 _COVERS = f"""
 {_NAMED}
@@ -216,6 +220,11 @@ def events(database: Database, version: str) -> list[results.Event]:
         results.Event(**found, boxes=tracks.event_boxes(places, found["start"], found["end"]))
         for found, places in map(dict.values, locks.of_version(database, version, _EVENTS))
     ]
+
+
+def event_sentences(database: Database, video: str) -> set[str]:
+    """Of all its versions."""
+    return {row["sentence"] for row in locks.of_video(database, video, _SENTENCES)}
 
 
 def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:

@@ -74,6 +74,7 @@ class Frame(Positioned):
     scene: Count
     chapter: Count
     context: list[Seconds] | None = None
+    slide: Count | None = None
 
 
 class Mention(Positioned):
@@ -144,6 +145,23 @@ class Event(Positioned):
     sources: Sources
 
 
+class Passage(Positioned):
+    source: Literal["speech", "subtitles", "screen"]
+    start: Seconds
+    end: Seconds
+    text: Annotated[str, Field(min_length=1)]
+    language: Name | None = None
+    confidence: Share | None = None
+    box: Box | None = None
+
+
+class PassageKey(Properties):
+    version: str
+    terms: str
+    encoder: Name
+    meaning: Annotated[list[float] | None, Vector()]
+
+
 class Caption(Properties):
     id: Name
     kind: Literal["sentence", "paragraph"]
@@ -212,13 +230,20 @@ RELATIONSHIPS = (
     Relationship(Event, "SEEN_IN", Frame),
     Relationship(Event, "NEXT", Event),
     Relationship(Event, "DEPENDS_ON", Event),
+    Relationship(Version, "HAS_PASSAGE", Passage, owns=True),
+    Relationship(Passage, "FOUND_BY", PassageKey, owns=True),
+    Relationship(Passage, "NEXT", Passage),
+    Relationship(Frame, "OVERLAPS", Passage),
+    Relationship(Event, "OVERLAPS", Passage),
     Relationship(Version, "HAS_CAPTION", Caption, owns=True),
     Relationship(Caption, "CITES", Entity, Citation),
 )
 """In the order of writing: the relationship that owns a node makes it, before others use it."""
 
 OWNERS = {each.end: each for each in RELATIONSHIPS if each.owns}
-LABELS = ("Video", *(kind.__name__ for kind in OWNERS), "Searched")
+SEARCHED = {SearchKey: "Searched", PassageKey: "SearchedPassage"}
+"""The label that each kind of key has just while its version is current. The indexes go by it."""
+LABELS = ("Video", *(kind.__name__ for kind in OWNERS), *SEARCHED.values())
 IN_VERSION = {each.name: each for each in RELATIONSHIPS if each.start is not Video}
 """Those that make up a version's subgraph."""
 

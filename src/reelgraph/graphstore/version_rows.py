@@ -11,6 +11,8 @@ from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.search_keys import facts
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
 from reelgraph.scene.graph import Event, Frame, MentionKey, Track, VideoGraph
+from reelgraph.scene.passages import Passage, overlapping
+from reelgraph.scene.text.terms import terms
 from reelgraph.scene.widths import MOST_WIDTH
 
 _Rows = Iterator[tuple[str, Row]]
@@ -27,18 +29,20 @@ class NewVersion:
     frame_rate: float | None = None
     events: Sequence[Event] = ()
     tracks: Sequence[Track] = ()
+    passages: Sequence[Passage] = ()
+    """In order of start."""
     pictures: Sequence[Iterable[float]] = ()
     """A vector for each frame, or none."""
     hubness: Sequence[float] = ()
     """One for each of `pictures`."""
     meanings: Mapping[str, Iterable[float]] = field(default_factory=dict)
-    """A vector for each caption."""
+    """A vector for each caption, and for the text of each passage."""
 
 
 def rows(own: str, version: NewVersion) -> SubgraphRows:
     """`own` is the id that the version gets."""
     filed = defaultdict(list)
-    for part in (_frames, _detections, _search_keys, _entities, _events):
+    for part in (_frames, _detections, _search_keys, _entities, _events, _passages):
         for name, row in part(own, version):
             filed[name].append(row)
     return filed
@@ -150,3 +154,24 @@ def _events(own: str, version: NewVersion) -> _Rows:
             yield _edge("Event NEXT Event", name, f"{own}-a{at + 1}")
         if event.continues is not None:
             yield _edge("Event DEPENDS_ON Event", name, f"{own}-a{event.continues}")
+
+
+def _passages(own: str, version: NewVersion) -> _Rows:
+    latest: dict[str, str] = {}
+    for at, passage in enumerate(version.passages):
+        name, encoder = f"{own}-p{at}", version.settings["encoder"]
+        yield _node("Version HAS_PASSAGE Passage", own, passage, id=name, position=at)
+        yield _node(
+            "Passage FOUND_BY PassageKey",
+            name,
+            version=own,
+            terms=" ".join(terms(passage.text)),
+            encoder=encoder,
+            meaning=_vector(version.meanings[passage.text], encoder),
+        )
+        if before := latest.get(passage.source):
+            yield _edge("Passage NEXT Passage", before, name)
+        latest[passage.source] = name
+    for kind, letter, spans in (("Frame", "f", version.frames), ("Event", "a", version.events)):
+        for at, place in overlapping(spans, version.passages):
+            yield _edge(f"{kind} OVERLAPS Passage", f"{own}-{letter}{at}", f"{own}-p{place}")

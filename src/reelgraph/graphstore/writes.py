@@ -40,15 +40,25 @@ SET video.last_version = $version.number, video.duration = $video.duration,
 CREATE (video)-[:HAS_VERSION]->(version:Version)
 SET version = $version, version.created_at = datetime()
 """
+
+
+def _labelling(variable: str, verb: str) -> str:
+    return "\n".join(
+        f"CALL ({variable}) {{ MATCH ({variable}){schema.path(schema.Version, kind)}(key) "
+        f"{verb} key:{label} }}"
+        for kind, label in schema.SEARCHED.items()
+    )
+
+
 USE = f"""{LOCK}
 MATCH (video)-[:HAS_VERSION]->(version:Version {{number: $number}})
 CALL (video) {{
   MATCH (video)-[current:CURRENT]->(old) DELETE current
-  WITH old MATCH (old)-[:HAS_FRAME]->()-[:FOUND_BY]->(key) REMOVE key:Searched
+  WITH old {_labelling("old", "REMOVE")}
 }}
 CREATE (video)-[:CURRENT]->(version)
 WITH version
-CALL (version) {{ MATCH (version)-[:HAS_FRAME]->()-[:FOUND_BY]->(key) SET key:Searched }}
+{_labelling("version", "SET")}
 RETURN version.number
 """
 REMOVE_VIDEO = LOCK + subgraph_rows.deleting("video", schema.Video)

@@ -7,3 +7,4 @@ each back end brings in the library that it is named after.
 import os
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read once, when transformers is imported
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or ONNX Runtime would report to Microsoft

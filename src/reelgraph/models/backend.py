@@ -5,6 +5,8 @@ import platform
 import shutil
 import sys
 
+import psutil
+
 from reelgraph.settings import Settings
 
 _BATCH_SIZES = {"cpu": 8, "mps": 16, "cuda": 64}
@@ -23,11 +25,28 @@ def is_tuned(role: str, settings: Settings) -> bool:
     """The default models have a tuned copy for x86. Others run through transformers."""
     return (
         settings.backend == "auto"
+        and role != "transcriber"
         and getattr(settings, role) == Settings.model_fields[role].default
         and platform.machine() in ("x86_64", "AMD64")
         and sys.platform != "darwin"
         and device(settings) == "cpu"
     )
+
+
+def is_converted_whisper(role: str, settings: Settings) -> bool:
+    """Any Whisper runs through CTranslate2 on any processor.
+
+    A GPU takes it through transformers, since CTranslate2 needs another CUDA than torch brings.
+    """
+    return role == "transcriber" and settings.backend == "auto" and device(settings) == "cpu"
+
+
+def threads() -> int:
+    """For the libraries that do not choose well by themselves. Ray sets the variable."""
+    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdigit() and int(given):
+        return int(given)
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(psutil.cpu_count(logical=False) or allowed or 1, allowed or 1)
 
 
 def batch_size(settings: Settings) -> int:
@@ -43,9 +62,13 @@ def description(role: str, settings: Settings) -> str:
         from reelgraph.models.openvino.runtime import description as described
 
         return described()
+    if is_converted_whisper(role, settings):
+        return "CTranslate2 on the CPU, in 8 bits"
     from reelgraph.models.torch import runtime
 
-    return runtime.description(device(settings), half_precision=role == "captioner")
+    return runtime.description(
+        device(settings), half_precision=role in ("captioner", "transcriber")
+    )
 
 
 def _may_have_gpu() -> bool:

@@ -16,7 +16,8 @@ log = logging.getLogger(__name__)
 
 _WEIGHTS = Path(__file__).with_name("weights")
 _FILES = ["*.json", "*.txt", "*.model", "*.jinja", "*.safetensors"]
-_PICKLES = ["pytorch_model*.bin", "adapter_model.bin"]
+_OTHER_WEIGHTS = ["pytorch_model*.bin", "adapter_model.bin", "model.bin"]
+"""torch's pickles, and a Whisper that is already converted for CTranslate2."""
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 
 
@@ -33,13 +34,14 @@ def identity(role: str, settings: Settings) -> str:
 
 
 def local_roles(settings: Settings) -> list[str]:
-    """The roles whose models run on this machine."""
+    """The roles whose models are fetched, to run on this machine."""
     images = ["image_encoder"] if settings.image_encoder != NO_MODEL else []
     captions = (
         ["captioner"] if "captions" in settings.extract and not settings.captioner_url else []
     )
     objects = ["detector"] if "objects" in settings.extract else []
-    return ["parser", "encoder", "decoder", "narrator", *images, *captions, *objects]
+    speech = ["transcriber"] if "speech" in settings.extract else []
+    return ["parser", "encoder", "decoder", "narrator", *images, *captions, *objects, *speech]
 
 
 def adapter_base(folder: Path) -> str | None:
@@ -129,7 +131,7 @@ def _needed(files: list[str]) -> list[str]:
     from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 
     safe = any(file.endswith(".safetensors") and "/" not in file for file in files)
-    wanted = _FILES if safe else _FILES + _PICKLES
+    wanted = _FILES if safe else _FILES + _OTHER_WEIGHTS
     needed = filter_repo_objects(files, allow_patterns=wanted, ignore_patterns=_OTHER_RUNTIMES)
     return sorted(needed, key=_holds_weights)
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 from reelgraph.models import hub
@@ -13,6 +14,8 @@ _SAMPLES, _SAMPLE_BYTES = 256, 4096
 
 def revision(role: str, settings: Settings) -> str | None:
     """None for a model that is not here. An adapter's is followed by its base model's."""
+    if role == "text_reader":  # whose weights come with its library
+        return f"rapidocr {version('rapidocr')}"
     folder = hub.cached(hub.resolve(role, settings), settings)
     base = folder and hub.adapter_base(folder)
     folders = [folder, hub.cached(base, settings)] if base else [folder]

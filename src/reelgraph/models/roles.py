@@ -7,16 +7,19 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from reelgraph.models.backend import batch_size, is_tuned
+from reelgraph.models.backend import batch_size, is_converted_whisper, is_tuned
 from reelgraph.models.fitted import FITTED, FORMER_IMAGE_ENCODER, is_calibrated
 from reelgraph.models.hub import resolve
 from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
     from PIL.Image import Image
 
     from reelgraph.models.answers import Question
+    from reelgraph.models.transcripts import Hints, Transcript
     from reelgraph.scene.boxes import Detection
     from reelgraph.scene.embedding import Vectors
 
@@ -39,6 +42,19 @@ class Detector(Protocol):
 
         A picture's shorter side is scaled to `side`, unless the model's input has a fixed size.
         """
+
+
+class Transcriber(Protocol):
+    def transcribe(self, sounds: Sequence[NDArray[np.float32]], hints: Hints) -> list[Transcript]:
+        """The timed words of each sound, which is mono, at 16 kHz and under 30 seconds long."""
+
+
+class TextReader(Protocol):
+    def find(self, picture: Image) -> list[NDArray[np.float32]]:
+        """The four corners of each line of text, in pixels, clockwise from its top left."""
+
+    def read(self, picture: Image, lines: Sequence[NDArray[np.float32]]) -> list[tuple[str, float]]:
+        """The text within each set of corners, and how sure the model is of it."""
 
 
 class TextModel(Protocol):
@@ -102,6 +118,28 @@ class Models:
             return ObjectDetector(self._settings)
 
         return self._fitted("detector", self._settings.detector, load)
+
+    @property
+    def transcriber(self) -> Transcriber:
+        def load() -> Transcriber:
+            if is_converted_whisper("transcriber", self._settings):
+                from reelgraph.models.ctranslate.transcriber import TunedTranscriber
+
+                return TunedTranscriber(self._settings, self._progress)
+            from reelgraph.models.torch.transcriber import WhisperTranscriber
+
+            return WhisperTranscriber(self._settings)
+
+        return self._once("transcriber", load)
+
+    @property
+    def text_reader(self) -> TextReader:
+        def load() -> TextReader:
+            from reelgraph.models.onnx.text_reader import RapidTextReader
+
+            return RapidTextReader(self._settings)
+
+        return self._once("text_reader", load)
 
     @property
     def parser(self) -> TextModel:

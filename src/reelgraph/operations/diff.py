@@ -4,11 +4,12 @@ from collections import defaultdict
 from typing import Any, Literal
 
 from reelgraph.errors import NotFoundError
+from reelgraph.graphstore import passages
 from reelgraph.graphstore.database import Database
 from reelgraph.operations import lookup
 from reelgraph.results import Change, Contents, Version, Video
 
-_Kind = Literal["setting", "frame", "entity", "relation"]
+_Kind = Literal["setting", "frame", "entity", "relation", "passage"]
 
 
 def version_before(database: Database, video: Video, new: Version, number: int | None) -> Version:
@@ -21,8 +22,10 @@ def version_before(database: Database, video: Video, new: Version, number: int |
     return lookup.find_version(database, video, number)
 
 
-def changes(old: tuple[Version, Contents], new: tuple[Version, Contents]) -> list[Change]:
-    before, after = _facts(*old), _facts(*new)
+def changes(
+    database: Database, old: tuple[Version, Contents], new: tuple[Version, Contents]
+) -> list[Change]:
+    before, after = _facts(database, *old), _facts(database, *new)
     return [
         Change(kind=kind, name=name, old=before[kind].get(name), new=after[kind].get(name))
         for kind in before
@@ -31,7 +34,7 @@ def changes(old: tuple[Version, Contents], new: tuple[Version, Contents]) -> lis
     ]
 
 
-def _facts(version: Version, contents: Contents) -> dict[_Kind, dict[str, Any]]:
+def _facts(database: Database, version: Version, contents: Contents) -> dict[_Kind, dict[str, Any]]:
     """Lists, because several frames may share a time, and several entities a name."""
     names = {entity.id: entity.name for entity in contents.entities}
     frames, entities, relations = defaultdict(list), defaultdict(list), defaultdict(list)
@@ -45,10 +48,19 @@ def _facts(version: Version, contents: Contents) -> dict[_Kind, dict[str, Any]]:
         relations[f"{names[r.subject]} {r.predicate} {names[r.object]}"].append(
             {"support": r.support}
         )
+    said = defaultdict(list)
+    for passage in passages.shown(database, version.id):
+        said[f"{passage.source} {passage.start}"].append(passage.text)
     settings = version.settings | {
         f"{stage}.{key}": value
         for stage, entry in version.stages.items()
         for key, value in entry.items()
         if key not in version.settings
     }
-    return {"setting": settings, "frame": frames, "entity": entities, "relation": relations}
+    return {
+        "setting": settings,
+        "frame": frames,
+        "entity": entities,
+        "relation": relations,
+        "passage": said,
+    }

@@ -13,6 +13,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.migrations import current_format
 from reelgraph.graphstore.server import jars
 from reelgraph.models import backend, hub
+from reelgraph.models.ctranslate.conversion import is_converted
 from reelgraph.models.roles import Models
 from reelgraph.results import Check, Progress
 from reelgraph.settings import NO_MODEL, Settings, without_secrets
@@ -25,7 +26,7 @@ def prepare(settings: Settings, progress: Progress) -> None:
         jars.fetch(settings, progress)
     for role in hub.local_roles(settings):
         hub.fetch_with_base(hub.resolve(role, settings), settings)
-        if backend.is_tuned(role, settings):
+        if backend.is_tuned(role, settings) or backend.is_converted_whisper(role, settings):
             getattr(Models(settings, progress), role)  # which converts it, and lets it go
     if "objects" in settings.extract and settings.image_encoder != NO_MODEL:
         from reelgraph.ingest.objects.vocabulary import Vocabulary
@@ -44,7 +45,7 @@ def examine(settings: Settings, database: Database) -> Iterator[Check]:
         detail = f"{lacking / 1e6:.0f} MB to download" if lacking else str(jars.folder(settings))
         yield Check(name="neo4j", status="missing" if lacking else "ok", detail=detail)
     yield _database(database)
-    if "objects" in settings.extract and sys.platform == "linux":
+    if {"objects", "screen"} & {*settings.extract} and sys.platform == "linux":
         yield _tracker()
     yield from (_model(role, settings) for role in hub.local_roles(settings))
     if settings.captioner_url and "captions" in settings.extract:
@@ -61,12 +62,17 @@ def _model(role: str, settings: Settings) -> Check:
         detail += f"; {backend.description(role, settings)}"
     except ReelgraphError as error:
         return Check(name=role, status="failed", detail=str(error))
-    if here and backend.is_tuned(role, settings):
-        from reelgraph.models.openvino.conversion import is_converted
-
-        if not is_converted(role, settings, here):
-            return Check(name=role, status="missing", detail=f"{detail}; not yet tuned")
+    if here and _lacks_tuning(role, settings, here):
+        return Check(name=role, status="missing", detail=f"{detail}; not yet tuned")
     return Check(name=role, status="ok" if here else "missing", detail=detail)
+
+
+def _lacks_tuning(role: str, settings: Settings, source: Path) -> bool:
+    if backend.is_tuned(role, settings):
+        from reelgraph.models.openvino import conversion
+
+        return not conversion.is_converted(role, settings, source)
+    return backend.is_converted_whisper(role, settings) and not is_converted(settings, source)
 
 
 def _folder(name: str, path: Path) -> Check:
@@ -89,7 +95,7 @@ def _java() -> Check:
 
 
 def _tracker() -> Check:
-    """The tracking library's OpenCV links to these, which a server without a desktop may lack."""
+    """The OpenCV of the tracker and the text reader links to these, which a server without a desktop may lack."""
     for name in ("libGL.so.1", "libgthread-2.0.so.0"):
         try:
             ctypes.CDLL(name)

@@ -7,8 +7,8 @@ from reelgraph.errors import SettingsError
 from reelgraph.graphstore import reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
-from reelgraph.ingest.captions.journal import remove_abandoned, remove_journals
 from reelgraph.ingest.identity import holds_video
+from reelgraph.ingest.journal import remove_abandoned, remove_journals
 from reelgraph.results import Removed, Video
 from reelgraph.settings import Settings
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from reelgraph import results
 from reelgraph.errors import InputError, SettingsError
 from reelgraph.generation.agreement import shipped_rarity
-from reelgraph.graphstore import search_keys
+from reelgraph.graphstore import passages, search_keys
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.search_keys import Place, Probe
 from reelgraph.graphstore.thumbnails import Thumbnails
@@ -20,6 +20,7 @@ from reelgraph.ingest.identity import holds_video, storable
 from reelgraph.ingest.picture_file import read_picture
 from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
+from reelgraph.operations.passage_search import PassageSearch
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.text.words import WORD
 from reelgraph.search.matching import matched_phrases
@@ -86,7 +87,7 @@ class Search:
         if isinstance(wanted, Path):
             picture = read_picture(wanted)
             self._probe = Probe({n: e.encode_pictures([picture])[0].tolist() for n, e in seeing})
-        elif used and WORD.search(wanted):
+        elif (used or passages.any_current(database)) and WORD.search(wanted):
             (parse,) = parse_captions([wanted], models.parser)
             self._query = Query(wanted, parse.graph)
             self._probe = Probe(
@@ -98,7 +99,23 @@ class Search:
     def moments(
         self, limit: int, within: str | None, thumbnails: Thumbnails
     ) -> list[results.Moment]:
-        judged = self.candidates(max(FEWEST_CANDIDATES, _CANDIDATES_PER_MOMENT * limit), within)
+        count = max(FEWEST_CANDIDATES, _CANDIDATES_PER_MOMENT * limit)
+        found = self.seen(count, limit, within, thumbnails)
+        if self._query.text:
+            worded = PassageSearch(
+                self._database, thumbnails, self._query.text, self._probe.meaning
+            )
+            found = worded.moments(count, limit, self._settings.min_score, within) + found
+        distinct: dict[tuple[str, float, float], results.Moment] = {}
+        for moment in sorted(found, key=lambda moment: -moment.score):
+            distinct.setdefault((moment.video, moment.start, moment.end), moment)
+        return [*distinct.values()][:limit]
+
+    def seen(
+        self, count: int, limit: int, within: str | None, thumbnails: Thumbnails
+    ) -> list[results.Moment]:
+        """The moments whose frames fit."""
+        judged = self.candidates(count, within)
         reach = REACH
         while True:
             found = runs(judged, self._settings.min_score, limit)
@@ -111,11 +128,7 @@ class Search:
             judged, reach = self._judged(), 2 * reach
         # Across the library, one scene's many events would crowd other videos out.
         each = [moments(run, judged, thumbnails.folder(run[0].candidate.video)) for run in found]
-        told = [moment for own in each for moment in islice(own, limit if within else 1)]
-        distinct: dict[tuple[str, float, float], results.Moment] = {}
-        for moment in sorted(told, key=lambda moment: -moment.score):
-            distinct.setdefault((moment.video, moment.start, moment.end), moment)
-        return [*distinct.values()][:limit]
+        return [moment for own in each for moment in islice(own, limit if within else 1)]
 
     def candidates(self, count: int, within: str | None) -> list[Judged]:
         self._read(search_keys.candidates(self._database, self._probe, count, within), REACH, REACH)

@@ -33,7 +33,10 @@ class _Statement:
 
 
 def find_events(
-    frames: Sequence[Frame], graph: VideoGraph, tracks: Sequence[Track] = ()
+    frames: Sequence[Frame],
+    graph: VideoGraph,
+    tracks: Sequence[Track] = (),
+    slides: Sequence[Event] = (),
 ) -> tuple[Event, ...]:
     """In order of their start. Those that captions state have no sentences yet."""
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
@@ -64,7 +67,9 @@ def find_events(
                 )
             )
     motions = [*motion_events(frames, graph, tracks)]
-    events = [*_not_idle(events, motions, frames, graph), *motions]
+    on_slides = {at for slide in slides for at in slide.frames}
+    events = [e for e in events if e.predicate != "appear" or not on_slides.issuperset(e.frames)]
+    events = [*_not_idle(events, motions, frames, graph), *motions, *slides]
     events.sort(
         key=lambda event: (
             event.start,

@@ -143,6 +143,8 @@ class Frame:
     """Whether nothing moves at its time. It is known only where the detector has run."""
     context: tuple[float, ...] = ()
     """The times of the other frames that the captioner saw as it wrote this one's caption."""
+    slide: int | None = None
+    """The number of the slide that it shows, counted from 0."""
 
 
 @dataclass(frozen=True)

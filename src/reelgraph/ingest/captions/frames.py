@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from PIL.Image import Image
 
-from reelgraph.ingest.captions.journal import Journal
+from reelgraph.ingest.captions.journal import CaptionJournal
 from reelgraph.ingest.captions.views import View, windows
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.answers import Question
 from reelgraph.models.roles import Captioner
 from reelgraph.results import Progress
 from reelgraph.scene.graph import Frame, Track
+from reelgraph.scene.passages import Passage
 from reelgraph.settings import Settings
 
 CAPTIONER_SIDE = 768
@@ -25,7 +26,7 @@ _THUMBNAIL_SIDE = 384
 class Request(NamedTuple):
     """What to ask the captioner, and where its answer is noted."""
 
-    journal: Journal
+    journal: CaptionJournal
     view: View
     question: Question
 
@@ -38,10 +39,12 @@ class Sampled:
     file: VideoFile
     frames: Sequence[Frame]
     settings: Settings
-    journal: Journal
+    journal: CaptionJournal
     stored: Mapping[View, str] = field(default_factory=dict)
     """The captions that other versions have from the same captioner."""
     tracks: Sequence[Track] = ()
+    screen: Sequence[Passage] | None = None
+    """The text on screen, if it has just been read."""
 
     @property
     def views(self) -> list[View]:

@@ -12,7 +12,7 @@ from reelgraph.ingest.objects.following import follow
 from reelgraph.ingest.objects.looks import looks, wanted
 from reelgraph.ingest.objects.stretches import Shot, still_stretches
 from reelgraph.ingest.video.file import VideoFile
-from reelgraph.ingest.video.sampling import Sample
+from reelgraph.ingest.video.sampling import Sample, with_frames_at
 from reelgraph.models.roles import Detector
 from reelgraph.results import Progress
 from reelgraph.scene.boxes import Detection
@@ -55,7 +55,7 @@ def find_objects(
                 detections=_renumbered(detections[frame.time], range(len(tracks), 2**31)),
                 still=_is_still(shot, frame.time),
             )
-            for frame in _with_frames_at(own, detections.keys() - {frame.time for frame in own})
+            for frame in with_frames_at(own, detections.keys() - {frame.time for frame in own})
         ]
         tracks += new
     next(pictures, None)
@@ -73,29 +73,6 @@ def _pictures(video: VideoFile, times: Sequence[float], progress: Progress) -> I
 def _is_still(shot: Shot, time: float) -> bool:
     own = shot.stretches[bisect_right(shot.stretches, time, key=lambda each: each.start) - 1]
     return len(shot.stretches) == 1 or own.end - own.start >= _STILL_SECONDS
-
-
-def _with_frames_at(frames: Sequence[Frame], times: set[float]) -> list[Frame]:
-    """Each new frame takes its side of the span, and of the weight, of the frame that it is in."""
-    placed = list(frames)
-    for time in sorted(times):
-        at = max(0, bisect_right(placed, time, key=lambda frame: frame.start) - 1)
-        host = placed[at]
-        first, second = sorted((host.time, time))
-        start, border, end = (
-            min(host.start, time),
-            round((first + second) / 2, 3),
-            max(host.end, time),
-        )
-        before = host.weight * (border - start) / (end - start)
-        placed[at : at + 1] = [
-            replace(host, time=own, start=since, end=until, weight=max(round(weight, 2), 0.01))
-            for own, since, until, weight in (
-                (first, start, border, before),
-                (second, border, end, host.weight - before),
-            )
-        ]
-    return placed
 
 
 def _thinned(frames: Sequence[Frame], tracks: Sequence[Track]) -> tuple[list[Frame], list[Track]]:

@@ -9,6 +9,7 @@ import av
 
 from reelgraph.errors import InputError
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.sound import Sound
 
 _LONGEST_SIDE = 3840
 _FASTEST_RATE = 60
@@ -36,8 +37,15 @@ def cut(video: VideoFile, start: float, end: float, target: Path) -> None:
                     frame.pts, frame.time_base = at, 1 / rate
                     yield frame
 
-            sounds = video.sounds(start, end, _SAMPLE_RATE)
-            for frame in heapq.merge(pictures(), sounds, key=lambda frame: frame.time or 0):
+            def sounds() -> Iterator[av.AudioFrame]:
+                done = 0
+                for samples in Sound(video, _SAMPLE_RATE).between(start, end):
+                    frame = av.AudioFrame.from_ndarray(samples.copy(), "fltp", "stereo")
+                    frame.pts, frame.rate = done, _SAMPLE_RATE
+                    frame.time_base, done = Fraction(1, _SAMPLE_RATE), done + frame.samples
+                    yield frame
+
+            for frame in heapq.merge(pictures(), sounds(), key=lambda frame: frame.time or 0):
                 if isinstance(frame, av.VideoFrame):
                     output.mux(picture.encode(frame))
                 elif sound and isinstance(frame, av.AudioFrame):

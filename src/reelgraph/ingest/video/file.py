@@ -10,8 +10,9 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,9 @@ _TRAILING_SECONDS = 1.0
 """Sound that outlasts the pictures by more than this is no padding: the last picture is held."""
 _ALPHA_PROBES = 100
 
+Draw = Callable[[int], Image]
+"""Gives a picture, scaled down to a longest side."""
+
 
 class VideoFile:
     """Times are seconds from the first picture. The size is that of the upright picture."""
@@ -38,7 +42,7 @@ class VideoFile:
         self.path = path
         self.partial = False
         """Whether the file was found to be cut off or damaged."""
-        self.has_sound = False
+        self.has_sound = self.has_subtitles = False
         self.open_ended = False
         """Whether the file states no length, so that being cut off may go unnoticed."""
         self._keyframes: list[float] = []
@@ -53,6 +57,7 @@ class VideoFile:
                 is_avi = source.container.format.name == "avi"
                 self.rate = source.stream.guessed_rate or Fraction(USUAL_RATE)
                 self.has_sound = bool(source.container.streams.audio)
+                self.has_subtitles = bool(source.container.streams.subtitles)
                 self.open_ended = not source.promised
                 self.duration = self._scan(source)
         if self.duration > MAX_HOURS * 3600:
@@ -62,39 +67,28 @@ class VideoFile:
         self._display = Display.of(first, pixel_aspect, not (is_avi and self._never_opaque()))
         self.width, self.height = self._display.size(first)
 
+    @property
+    def zero(self) -> float:
+        """The first picture's time on the file's own clock."""
+        return self._keyframes[0]
+
     def pictures(self, times: Sequence[float], longest_side: int) -> Iterator[tuple[float, Image]]:
         """For each of the ascending times, the picture then on screen, and when it came on."""
-        drawn = None
-        for frame in self._shown_at(times):
-            try:
-                if frame is not drawn:
-                    drawn, picture = frame, self._display.draw(frame, longest_side)
-            except av.FFmpegError as error:
-                cause = f"its pictures cannot be converted ({error.strerror})"
-                raise self._refusal(cause) from error
-            yield round(max(frame.time - self._keyframes[0], 0), 3), picture
+        return ((time, draw(longest_side)) for time, draw in self.drawings(times))
 
-    def sounds(self, start: float, end: float, rate: int) -> Iterator[av.AudioFrame]:
-        """The first sound track between two times, in stereo, timed from `start`."""
-        if not self.has_sound:
-            return
-        zero, samples = self._keyframes[0] + start, None
-        resampler = av.AudioResampler("fltp", "stereo", rate)
-        with opened(self.path) as source:
-            track = source.container.streams.audio[0]
-            for packet, begins, stops in source.packets():
-                if packet.stream is not track or stops <= zero:
-                    continue
-                if begins >= zero + end - start:
-                    return
-                for decoded in track.decode(packet):
-                    for frame in resampler.resample(decoded):
-                        samples = (
-                            max(0, round((begins - zero) * rate)) if samples is None else samples
-                        )
-                        frame.pts, frame.time_base = samples, Fraction(1, rate)
-                        samples += frame.samples
-                        yield frame
+    def drawings(self, times: Sequence[float]) -> Iterator[tuple[float, Draw]]:
+        """The same pictures, for those who need one in several sizes."""
+        last = None
+        for frame in self._shown_at(times):
+            if frame is not last:
+                last, draw = frame, cache(partial(self._draw, frame))
+            yield round(max(frame.time - self.zero, 0), 3), draw
+
+    def _draw(self, frame: av.VideoFrame, longest_side: int) -> Image:
+        try:
+            return self._display.draw(frame, longest_side)
+        except av.FFmpegError as error:
+            raise self._refusal(f"its pictures cannot be converted ({error.strerror})") from error
 
     def _scan(self, source: Source) -> float:
         """Find the keyframes and whether the file is whole, and return its length."""

@@ -58,6 +58,12 @@ class Source:
         tags = {name.lower(): value for name, value in self.stream.metadata.items()}
         return tags.get("alpha_mode") == "1" and self.stream.codec_context.name in _ALPHA_DECODERS
 
+    @property
+    def sound(self) -> av.AudioStream | None:
+        """The sound track that a player would choose."""
+        tracks = self.container.streams.audio
+        return max(tracks, key=lambda each: Disposition.default in each.disposition, default=None)
+
     @cached_property
     def decoder(self) -> av.VideoCodecContext:
         decoder = self.stream.codec_context

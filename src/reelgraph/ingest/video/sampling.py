@@ -1,7 +1,10 @@
 """Which moments of a video get a caption."""
 
 import math
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +12,17 @@ import numpy as np
 from reelgraph.errors import InputError
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.ingest.video.novelty import by_content
-from reelgraph.ingest.video.shots import PROBE_SIDE, Survey, is_blank, survey_for
+from reelgraph.ingest.video.shots import PROBE_SIDE, Onlooker, Survey, is_blank, survey_for
 from reelgraph.results import Progress, silent
 from reelgraph.scene.graph import Frame
 from reelgraph.settings import MAX_FRAMES, Settings
 
 _FEW = 4
 _CLOSER_PROBES = 240
+
+
+class BlankError(InputError):
+    """A video has no picture to caption, though it may have something to hear."""
 
 
 class Sample(NamedTuple):
@@ -26,7 +33,12 @@ class Sample(NamedTuple):
     """The most frames that the settings allow."""
 
 
-def sample(video: VideoFile, settings: Settings, progress: Progress = silent) -> Sample:
+def sample(
+    video: VideoFile,
+    settings: Settings,
+    progress: Progress = silent,
+    onlooker: Onlooker | None = None,
+) -> Sample:
     count = settings.frames
     if settings.every:
         count = max(1, math.ceil(round(video.duration / settings.every, 1)))
@@ -36,11 +48,11 @@ def sample(video: VideoFile, settings: Settings, progress: Progress = silent) ->
                 f"of {MAX_FRAMES:,}. Space them wider."
             )
     if count:
-        survey = survey_for(video, frames := _even(video, count), progress)
+        survey = survey_for(video, frames := _even(video, count), progress, onlooker)
         return Sample(survey.place(frames), survey, len(frames))
-    survey = Survey(video, progress)
+    survey = Survey(video, progress, onlooker=onlooker)
     if not survey.shots:
-        raise _all_blank(video)
+        raise all_blank(video.path)
     pace, budget = _usual_pace(video.duration), MAX_FRAMES
     if settings.per_minute:
         pace = 60 / settings.per_minute
@@ -51,6 +63,29 @@ def sample(video: VideoFile, settings: Settings, progress: Progress = silent) ->
         closer = by_content(survey, survey.stir, max(video.duration / _FEW, 0.001), budget)
         frames = max(frames, closer, key=len)
     return Sample(frames, survey, budget)
+
+
+def with_frames_at(frames: Sequence[Frame], times: set[float]) -> list[Frame]:
+    """Each new frame takes its side of the span, and of the weight, of the frame that it is in."""
+    placed = list(frames)
+    for time in sorted(times):
+        at = max(0, bisect_right(placed, time, key=lambda frame: frame.start) - 1)
+        host = placed[at]
+        first, second = sorted((host.time, time))
+        start, border, end = (
+            min(host.start, time),
+            round((first + second) / 2, 3),
+            max(host.end, time),
+        )
+        before = host.weight * (border - start) / (end - start)
+        placed[at : at + 1] = [
+            replace(host, time=own, start=since, end=until, weight=max(round(weight, 2), 0.01))
+            for own, since, until, weight in (
+                (first, start, border, before),
+                (second, border, end, host.weight - before),
+            )
+        ]
+    return placed
 
 
 def _usual_pace(duration: float) -> float:
@@ -65,7 +100,7 @@ def _even(video: VideoFile, count: int) -> list[Frame]:
         cells = _probe(video, max(_CLOSER_PROBES, 2 * count))
     lit = {at: cell for at, cell in enumerate(cells) if cell}
     if not lit:
-        raise _all_blank(video)
+        raise all_blank(video.path)
 
     frames: list[Frame] = []
     for share in np.array_split(list(lit), min(count, len(lit))):
@@ -94,5 +129,5 @@ def _probe(video: VideoFile, count: int) -> list[Frame | None]:
     ]
 
 
-def _all_blank(video: VideoFile) -> InputError:
-    return InputError(f"{video.path}: every frame tried is blank, so there is nothing to caption.")
+def all_blank(path: Path) -> BlankError:
+    return BlankError(f"{path}: every frame tried is blank, so there is nothing to caption.")

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -11,12 +11,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL.Image import Image, Resampling
 from scipy.ndimage import maximum_filter, minimum_filter
 
-from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.file import Draw, VideoFile
 from reelgraph.results import Progress, silent
 from reelgraph.scene.graph import Frame
 
+Onlooker = Callable[[float, float, Draw], None]
+"""Called with a time, the time since which that picture has been on screen, and the picture."""
+
 PROBE_SIDE = 96
-_PROBE_SECONDS = 0.1
+_PROBE_SECONDS, _ONLOOKER_SECONDS = 0.1, 0.5
 _MOST_PROBES = 40_000
 """Bounds the memory, at 70 MB. Past an hour, the probes move apart."""
 _PROBES_PER_FRAME = 40
@@ -39,8 +42,14 @@ class Survey:
     """Probes are the distinct pictures on screen at even steps. A shot is a range of them."""
 
     def __init__(
-        self, video: VideoFile, progress: Progress = silent, most: int = _MOST_PROBES
+        self,
+        video: VideoFile,
+        progress: Progress = silent,
+        most: int = _MOST_PROBES,
+        onlooker: Onlooker | None = None,
     ) -> None:
+        """An `onlooker` is shown every probe, which spares it decoding the video again."""
+        most = max(most, math.ceil(video.duration / _ONLOOKER_SECONDS)) if onlooker else most
         count = max(1, min(math.ceil(video.duration / _PROBE_SECONDS), most, _MOST_PROBES))
         step = max(_PROBE_SECONDS, video.duration / count)
         label = f"Scanning {video.path.name}"
@@ -48,11 +57,13 @@ class Survey:
         """When each probe came on, and last when the video ends."""
         self._grids = np.empty((count, _GRID, _GRID, 3), np.uint8)
         self._blank: list[bool] = []
-        probes = video.pictures([at * step for at in range(count)], PROBE_SIDE)
-        for at, (time, picture) in enumerate(probes):
+        for at, (time, draw) in enumerate(video.drawings([at * step for at in range(count)])):
             if at % 20 == 0:
                 progress(label, at, count)
+            if onlooker:
+                onlooker(at * step, time, draw)
             if not self.times or time > self.times[-1]:
+                picture = draw(PROBE_SIDE)
                 grid = picture.resize((_GRID, _GRID), Resampling.BOX)
                 self._grids[len(self.times)] = np.asarray(grid)
                 self._blank.append(is_blank(picture))
@@ -114,9 +125,11 @@ class Survey:
         return [*borders, count]
 
 
-def survey_for(video: VideoFile, frames: Sequence[Frame], progress: Progress) -> Survey:
+def survey_for(
+    video: VideoFile, frames: Sequence[Frame], progress: Progress, onlooker: Onlooker | None = None
+) -> Survey:
     """For frames that were chosen otherwise. Few frames get few probes, and so stay cheap."""
-    return Survey(video, progress, _PROBES_PER_FRAME * len(frames))
+    return Survey(video, progress, _PROBES_PER_FRAME * len(frames), onlooker)
 
 
 def is_blank(picture: Image) -> bool:

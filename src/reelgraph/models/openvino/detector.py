@@ -1,8 +1,5 @@
 """The default detector, `facebook/detr-resnet-50`, as `detr_export` converts it."""
 
-import os
-import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,7 +10,7 @@ import openvino as ov
 from PIL.Image import Image
 from scipy.special import softmax
 
-from reelgraph.errors import ModelError
+from reelgraph.models.converter import convert_apart
 from reelgraph.models.detections import class_names, detections, scaled
 from reelgraph.models.openvino.checkpoint import Checkpoint
 from reelgraph.models.openvino.conversion import Converted
@@ -49,24 +46,5 @@ def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov
     progress("Tuning the detector", 0, 1)
     with TemporaryDirectory(prefix="reelgraph-", ignore_cleanup_errors=True) as scratch:
         file = Path(scratch, "detr.xml")
-        _export(weights.folder, file)
+        convert_apart("detector", "reelgraph.models.openvino.detr_export", weights.folder, file)
         yield "detr", compiled(ov.Core().read_model(file))
-
-
-def _export(source: Path, target: Path) -> None:
-    """In a process of its own, which takes torch, NNCF, their memory and their output with it."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "reelgraph.models.openvino.detr_export", source, target],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "HF_HUB_OFFLINE": "1"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        cause = done.stderr.strip().rpartition("\n")[2].rstrip(".")
-        if done.returncode < 0 or not cause:
-            cause = f"its process ended with status {done.returncode}, perhaps for lack of memory"
-        raise ModelError(
-            f"Cannot tune the detector: {cause}. Run again, or set backend to transformers."
-        )

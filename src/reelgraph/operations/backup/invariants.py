@@ -11,7 +11,13 @@ from reelgraph.scene.widths import APPEARANCE_WIDTH
 
 _Rows = Mapping[str, list[Any]]
 
-_LETTERS = {schema.Frame: "f", schema.Mention: "m", schema.Entity: "e", schema.Event: "a"}
+_LETTERS = {
+    schema.Frame: "f",
+    schema.Mention: "m",
+    schema.Entity: "e",
+    schema.Event: "a",
+    schema.Passage: "p",
+}
 """Such a node's id is its owner's, this letter and its position."""
 
 
@@ -25,9 +31,12 @@ def check_version(version: str, rows: _Rows) -> None:
     _check_relations(rows, shown_by, owners)
     _check_events(rows, nodes, {(entity, shown_by[m]) for m, entity in owners.items()})
     _check_tracks(version, rows, nodes[schema.Mention], owners)
-    keys = rows["Frame FOUND_BY SearchKey"]
-    require(sorted(key.start for key in keys) == sorted(frames), "each frame needs a search key")
-    require(all(key.node.version == version for key in keys), "a search key must be its version's")
+    require(all(p.start <= p.end for p in nodes[schema.Passage].values()), "a passage is mistimed")
+    for found_by in (schema.OWNERS[kind] for kind in schema.SEARCHED):
+        keys, name = rows[found_by.name], found_by.start.__name__.lower()
+        keyed = sorted(key.start for key in keys) == sorted(nodes[found_by.start])
+        require(keyed, f"each {name} needs a search key")
+        require(all(k.node.version == version for k in keys), "a search key must be its version's")
     for caption in nodes[schema.Caption].values():
         require(caption.id.startswith(f"{version}-{caption.kind}-"), "a caption's id is wrong")
         chapters = caption.text.count("\n\n") + 1

@@ -1,17 +1,18 @@
-"""Events or chapters as WebVTT or SubRip subtitles."""
+"""Events, chapters or speech as WebVTT or SubRip subtitles."""
 
 import html
 import io
 import re
+from collections.abc import Sequence
 
 from pysubs2 import SSAEvent, SSAFile, make_time
 from pysubs2.formats.subrip import SubripFormat
 from pysubs2.formats.webvtt import WebVTTFormat
 
-from reelgraph.operations.export.chapters import titled_chapters
 from reelgraph.operations.export.exported import Exported
 from reelgraph.operations.export.text import printable
-from reelgraph.results import Chapter
+from reelgraph.results import Chapter, Passage
+from reelgraph.scene.passages import SPOKEN
 
 _BRIEFEST_CUE = 1
 """Seconds, for an event of no length, which a player would skip."""
@@ -33,11 +34,9 @@ class _WebVTT(WebVTTFormat):
         return _SubRip.ms_to_timestamp(ms).replace(",", ".")
 
 
-def write(format: str, chapters: bool, exported: Exported) -> str:
-    events = exported.events()
-    cues = [Chapter(start=event.start, end=event.end, text=event.sentence) for event in events]
+def write(format: str, cues: str, exported: Exported) -> str:
     subtitles = SSAFile()
-    for cue in titled_chapters(exported.contents(), events) if chapters else cues:
+    for cue in _cues(cues, exported):
         end = cue.end if cue.end > cue.start else cue.start + _BRIEFEST_CUE
         text = _escaped(printable(cue.text), format)
         subtitles.append(SSAEvent(start=make_time(s=cue.start), end=make_time(s=end), text=text))
@@ -45,6 +44,12 @@ def write(format: str, chapters: bool, exported: Exported) -> str:
     # Without keep_ssa_tags, whatever stands in braces is dropped.
     (_WebVTT if format == "vtt" else _SubRip).to_file(subtitles, file, format, keep_ssa_tags=True)
     return file.getvalue()
+
+
+def _cues(kind: str, exported: Exported) -> Sequence[Chapter | Passage]:
+    if kind == "events":
+        return [Chapter(start=e.start, end=e.end, text=e.sentence) for e in exported.events()]
+    return exported.chapters() if kind == "chapters" else exported.passages(SPOKEN)
 
 
 def _escaped(text: str, format: str) -> str:

@@ -1,18 +1,17 @@
-"""A whole version as JSON: what `show` prints, with audits, events, chapters and tracks."""
+"""A whole version as JSON: that of `show`, with audits, events, chapters, tracks and passages."""
 
 import json
 from dataclasses import asdict
 
-from reelgraph.operations.export.chapters import titled_chapters
 from reelgraph.operations.export.exported import Exported
 
 
 def write(exported: Exported) -> str:
-    contents, events = exported.contents(), exported.events()
     more = {
         "audits": exported.audits(),
-        "events": events,
-        "chapters": titled_chapters(contents, events),
+        "events": exported.events(),
+        "chapters": exported.chapters(),
         "tracks": exported.tracks(),
+        "passages": exported.passages(),
     }
-    return json.dumps(vars(contents) | more, default=asdict, indent=2) + "\n"
+    return json.dumps(vars(exported.contents()) | more, default=asdict, indent=2) + "\n"

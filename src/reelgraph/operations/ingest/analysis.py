@@ -12,7 +12,9 @@ from reelgraph.scene.chapters import with_chapters
 from reelgraph.scene.embedding import Vectors, phrases
 from reelgraph.scene.events import find_events
 from reelgraph.scene.graph import Frame, Track
+from reelgraph.scene.passages import Passage
 from reelgraph.scene.scenes import consolidate_scenes, with_scenes
+from reelgraph.scene.slides import shown_slides, slide_events, with_slide_mentions
 from reelgraph.search.hubness import hubness
 from reelgraph.settings import Settings
 
@@ -20,26 +22,30 @@ from reelgraph.settings import Settings
 def analyse(
     frames: Sequence[Frame],
     tracks: Sequence[Track],
+    passages: Sequence[Passage],
     pictures: Vectors | None,
     settings: Settings,
     models: Models,
 ) -> NewVersion:
     frames = with_chapters(with_scenes(frames, pictures, tracks), pictures)
+    slides = shown_slides(frames, passages)
+    frames = with_slide_mentions(frames, slides)
     vectors = models.encoder.encode(phrases(frame.graph for frame in frames))
     graph = consolidate_scenes(frames, vectors, settings.threshold, tracks)
     judge = None if pictures is None else Vocabulary(models.image_encoder, (), settings)
     graph = with_confidences(graph, frames, pictures, judge)
     frames = with_doubts(frames, graph, tracks, _lead(pictures, judge))
-    events = find_events(frames, graph, tracks)
+    events = find_events(frames, graph, tracks, [*slide_events(frames, graph, slides)])
     captions = {frame.caption for frame in frames if frame.caption and frame.graph.mentions}
     return NewVersion(
         frames=frames,
         graph=graph,
         tracks=tracks,
+        passages=sorted(passages, key=lambda passage: passage.start),
         events=with_sentences(events, frames, graph, models.decoder),
         pictures=[] if pictures is None else pictures.tolist(),
         hubness=[] if pictures is None else hubness(pictures, models.image_encoder, settings),
-        meanings=models.encoder.encode(sorted(captions)),
+        meanings=models.encoder.encode(sorted(captions | {passage.text for passage in passages})),
     )
 
 

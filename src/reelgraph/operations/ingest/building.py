@@ -7,24 +7,28 @@ from pathlib import Path
 
 import numpy as np
 
-from reelgraph.graphstore import reads, search_keys, tracks, writes
+from reelgraph.graphstore import passages, reads, search_keys, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.parser import is_foreign, parse_captions
 from reelgraph.ingest.objects import frame_graphs
 from reelgraph.ingest.objects.vocabulary import Vocabulary
+from reelgraph.ingest.passage_limit import fewer_spoken
 from reelgraph.ingest.pictures import picture_vectors
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.sampling import all_blank
 from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest.analysis import analyse
 from reelgraph.operations.ingest.commit_point import before_commit
+from reelgraph.operations.ingest.hearing import Subtitles, hear
 from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import FRAME_GRAPHS, FRAMES, Recipe
 from reelgraph.operations.ingest.reuse import Reuse
 from reelgraph.results import Progress, Version
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Frame, SceneGraph
+from reelgraph.scene.passages import SCREEN, SPOKEN, Passage
 from reelgraph.settings import NO_MODEL, Settings
 
 log = logging.getLogger(__name__)
@@ -40,6 +44,7 @@ class Builder:
     thumbnails: Path
     path: Path | None
     """The video's file, where that is what is ingested."""
+    subtitles: Subtitles | None = None
 
     def store(
         self, video: str, recipe: Callable[[], Recipe], observe: Callable[[], Observed]
@@ -53,7 +58,9 @@ class Builder:
             observed = self._parsed(self._stored(video, earlier) if earlier else observe())
             pictures = self._pictures(observed.frames)
             observed = replace(observed, frames=self._fused(observed.frames, pictures))
-        version = analyse(observed.frames, observed.tracks, pictures, self.settings, self.models)
+        found = [*self._spoken(video), *self._shown(observed)]
+        frames = observed.frames or self._blank(observed, found)
+        version = analyse(frames, observed.tracks, found, pictures, self.settings, self.models)
         made = recipe()  # only now is every model here, to tell its revision
         version = replace(
             version,
@@ -68,6 +75,27 @@ class Builder:
         stored_as = writes.store_version(self.database, observed.video, version)
         self.progress("Storing", 1, 1)
         return stored_as
+
+    def _spoken(self, video: str) -> Sequence[Passage]:
+        if earlier := self.reuse.version_with("speech"):
+            return passages.stored(self.database, earlier.id, SPOKEN)
+        if self.subtitles:
+            return fewer_spoken(self.subtitles.passages)
+        if self.path and "speech" in self.settings.extract:
+            return fewer_spoken(hear(video, self.path, self.settings, self.models, self.progress))
+        return []
+
+    def _shown(self, observed: Observed) -> Sequence[Passage]:
+        if observed.screen is not None:
+            return observed.screen
+        earlier = self.reuse.version_with(*FRAMES) or self.reuse.version_with("screen")
+        return passages.stored(self.database, earlier.id, [SCREEN]) if earlier else []
+
+    def _blank(self, observed: Observed, found: Sequence[Passage]) -> list[Frame]:
+        """A version must have a frame. A blank video's has no picture, and so claims nothing."""
+        if not found:
+            raise all_blank(self.path or Path(observed.video.name))
+        return [Frame(0, 0, observed.video.duration, "")]
 
     def _stored(self, video: str, version: Version) -> Observed:
         stored = lookup.stored_video(self.database, video)
@@ -93,7 +121,7 @@ class Builder:
         return replace(observed, frames=frames, malformed=sum(parse.malformed for parse in parses))
 
     def _fused(self, frames: Sequence[Frame], pictures: Vectors | None) -> Sequence[Frame]:
-        if self.path is None or frames[0].detections is None:
+        if self.path is None or not frames or frames[0].detections is None:
             return frames
         known = self.models.detector.kinds
         if pictures is None:
@@ -104,7 +132,9 @@ class Builder:
         )
 
     def _pictures(self, frames: Sequence[Frame]) -> Vectors | None:
-        if self.settings.image_encoder == NO_MODEL or not all(frame.thumbnail for frame in frames):
+        if self.settings.image_encoder == NO_MODEL or not (
+            frames and all(f.thumbnail for f in frames)
+        ):
             return None
         earlier = self.reuse.version_with(*FRAMES, "pictures")
         # Format 1, which recorded no stages, cut or padded other models' vectors.

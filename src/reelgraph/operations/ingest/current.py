@@ -5,8 +5,8 @@ from pathlib import Path
 
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.ingest.captions.journal import in_use
 from reelgraph.ingest.identity import content_id
+from reelgraph.ingest.journal import in_use
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe
 from reelgraph.operations.ingest.pipeline import Ingestion

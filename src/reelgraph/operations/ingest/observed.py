@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from reelgraph.graphstore.writes import NewVideo
 from reelgraph.scene.graph import Frame, Track
+from reelgraph.scene.passages import Passage
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,5 @@ class Observed:
     malformed: int = 0
     tracks: Sequence[Track] = ()
     frame_rate: float | None = None
+    screen: Sequence[Passage] | None = None
+    """The text on screen, if it has just been read."""

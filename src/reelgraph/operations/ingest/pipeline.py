@@ -1,4 +1,4 @@
-"""The three ways to a new version: from a file, from imported captions, from stored frames."""
+"""The ways to a new version: from a file, from imported captions or subtitles, from stored frames."""
 
 import logging
 import os
@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.graphstore import reads, tracks, writes
+from reelgraph.graphstore import passages, reads, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.backlog import Backlog
 from reelgraph.ingest.captions.caption_file import CaptionedVideo
-from reelgraph.ingest.captions.journal import Journal
+from reelgraph.ingest.captions.journal import CaptionJournal
 from reelgraph.ingest.captions.parser import parse_ahead
 from reelgraph.ingest.identity import content_id, holds_video, name_id, storable, stored_path
 from reelgraph.models.backend import batch_size
@@ -23,6 +23,7 @@ from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe as recipes
 from reelgraph.operations.ingest.commit_point import before_commit
+from reelgraph.operations.ingest.hearing import Subtitles, speech_journal, subtitles_for
 from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import Recipe
 from reelgraph.operations.ingest.replaced import retire_replaced
@@ -65,10 +66,14 @@ class Ingestion:
             sampled = ahead if ahead and ahead.video == video else self._sampled(video, path, reuse)
             frames, file = self._captioned(sampled, later, folder), sampled.file
             new = _filed(video, path, file.duration, file.width, file.height)
-            return Observed(new, frames, file.partial, 0, sampled.tracks, float(file.rate))
+            rate = float(file.rate)
+            return Observed(new, frames, file.partial, 0, sampled.tracks, rate, sampled.screen)
 
-        outcome = self._version(video, partial(Recipe.for_file, self.settings), observe, path)
+        subtitles = subtitles_for(video, path, self.settings, self.database)
+        recipe = partial(Recipe.for_file, self.settings, subtitles and subtitles.setting)
+        outcome = self._version(video, recipe, observe, path, subtitles)
         self._journal(video).remove()
+        speech_journal(video, self.settings).remove()
         return self._placed(outcome, video, path)
 
     def from_captions(
@@ -113,17 +118,30 @@ class Ingestion:
             new = _filed(video, source, file.duration, file.width, file.height)
             return Observed(new, frames, file.partial)
 
-        recipe = partial(Recipe.for_import, rows.digest(), self.settings)
+        worded = [
+            version
+            for version in reads.versions(self.database, video)
+            if version.current and passages.exist(self.database, version.id)
+        ]
+
+        def recipe() -> Recipe:
+            """What is said and shown is none of the captions' business, and stays."""
+            own = Recipe.for_import(rows.digest(), self.settings)
+            return own.with_passages_of(worded[0]) if worded else own
+
         outcome = self._version(video, recipe, gather)
         return self._placed(outcome, video, path) if path else outcome
 
-    def from_version(self, video: results.Video, version: results.Version) -> results.Ingested:
+    def from_version(
+        self, video: results.Video, version: results.Version, subtitles: Subtitles | None = None
+    ) -> results.Ingested:
         def gone(*_: object) -> Observed:
             raise InputError(f"{video.name} has just been removed by another command.")
 
-        return self._version(
-            video.video, partial(Recipe.stored(version).remerged, self.settings), gone
-        )
+        stored = Recipe.stored(version)
+        stored = stored.with_subtitles(subtitles.setting) if subtitles else stored
+        recipe = partial(stored.remerged, self.settings)
+        return self._version(video.video, recipe, gone, None, subtitles)
 
     def follow(self, video: str, path: Path) -> results.Video | None:
         """The stored video, with its new place recorded if it has moved. A copy changes nothing."""
@@ -147,29 +165,25 @@ class Ingestion:
             Path(video.path) if video.path and holds_video(Path(video.path), video.video) else None
         )
 
-    def _journal(self, video: str) -> Journal:
-        return Journal(self.settings.unfinished, video, recipes.for_picture(self.settings))
+    def _journal(self, video: str) -> CaptionJournal:
+        return CaptionJournal(self.settings.unfinished, video, recipes.for_picture(self.settings))
 
     def _sampled(self, video: str, path: Path, reuse: Reuse) -> "Sampled":
         from reelgraph.ingest.captions.frames import Sampled
         from reelgraph.ingest.video.file import VideoFile
-        from reelgraph.ingest.video.sampling import sample
+        from reelgraph.operations.ingest.looking import look_through
 
         file, journal = VideoFile(path), self._journal(video)
         journal.resume()
         if same_frames := reuse.version_with(*recipes.FRAMES):
-            frames = reads.frames(self.database, same_frames.id)
-            found = tracks.stored(self.database, same_frames.id)
+            # The one frame of a blank video has no thumbnail, and must get no caption.
+            frames = [f for f in reads.frames(self.database, same_frames.id) if f.thumbnail]
+            found, screen = tracks.stored(self.database, same_frames.id), None
             file.partial |= same_frames.partial
         else:
-            chosen = sample(file, self.settings, self.progress)
-            frames, found = chosen.frames, []
-            if "objects" in self.settings.extract:
-                from reelgraph.ingest.objects.detection import find_objects
-
-                frames, found = find_objects(file, chosen, self.models.detector, self.progress)
+            frames, found, screen = look_through(file, self.settings, self.models, self.progress)
         stored = reuse.captions(self.settings)
-        sampled = Sampled(video, file, frames, self.settings, journal, stored, found)
+        sampled = Sampled(video, file, frames, self.settings, journal, stored, found, screen)
         if done := len(journal.read().keys() & {*sampled.views}):
             log.info("%s: going on after %d captioned frame(s).", path.name, done)
         return sampled
@@ -177,6 +191,8 @@ class Ingestion:
     def _captioned(self, sampled: "Sampled", later: Backlog, thumbnails: Path) -> list[Frame]:
         from reelgraph.ingest.captions.frames import caption_frames, illustrate
 
+        if not sampled.frames:
+            return []
         if "captions" not in self.settings.extract:
             uncaptioned = [replace(frame, caption="", context=()) for frame in sampled.frames]
             return illustrate(sampled.file, uncaptioned, thumbnails)
@@ -203,6 +219,7 @@ class Ingestion:
         recipe: Callable[[], Recipe],
         observe: Callable[[Path, Reuse], Observed],
         path: Path | None = None,
+        subtitles: Subtitles | None = None,
     ) -> results.Ingested:
         """Make the version with this recipe current, building only what no stored version has."""
         with self.thumbnails.changing(video) as folder:
@@ -216,7 +233,14 @@ class Ingestion:
                 from reelgraph.operations.ingest.building import Builder
 
                 builder = Builder(
-                    self.settings, self.database, self.models, self.progress, reuse, folder, path
+                    self.settings,
+                    self.database,
+                    self.models,
+                    self.progress,
+                    reuse,
+                    folder,
+                    path,
+                    subtitles,
                 )
                 number, new = builder.store(video, recipe, partial(observe, folder, reuse))
             stored = lookup.stored_video(self.database, video)

@@ -28,8 +28,12 @@ class Stage:
     """If the setting `extract` lacks this, the stage does not run, and its entry is empty."""
 
 
+_SOUND = ("transcriber", "language", "vocabulary")
+_SUBTITLES = ("subtitles", "imported_subtitles")
+"""Where there are subtitles, their digest takes the place of the settings for the sound."""
 STAGES = {
     "sampling": Stage((*SAMPLING, "imported"), rules=2),
+    "screen": Stage(("text_reader",), "text_reader", extracts="screen"),
     "objects": Stage(("detector",), "detector", extracts="objects"),
     "captions": Stage(
         ("captioner", "captioner_url", "prompt", "frames_together", "imported"),
@@ -40,13 +44,14 @@ STAGES = {
     "parsing": Stage(("parser",), "parser", rules=3, extracts="captions"),
     "fusion": Stage(("image_encoder",), "image_encoder", rules=2, extracts="objects"),
     "pictures": Stage(("image_encoder",), "image_encoder"),
+    "speech": Stage((*_SOUND, *_SUBTITLES), "transcriber", extracts="speech"),
     "merging": Stage(("encoder", "threshold"), "encoder", rules=2),
     "sentences": Stage(("decoder",), "decoder", rules=3),
 }
-FRAMES = ("sampling", "objects")
+FRAMES = ("sampling", "screen", "objects")
 """The stages that decide which frames a version has."""
 FRAME_GRAPHS = (*FRAMES, "captions", "parsing", "fusion")
-_AFTER_FRAME_GRAPHS = [stage for stage in STAGES if stage not in FRAME_GRAPHS]
+_AFTER_FRAME_GRAPHS = [stage for stage in STAGES if stage not in (*FRAME_GRAPHS, "speech")]
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,9 @@ class Recipe:
     stages: dict[str, Entry]
 
     @classmethod
-    def for_file(cls, settings: Settings) -> Self:
-        return cls._of(_file_settings(settings), STAGES, settings)
+    def for_file(cls, settings: Settings, subtitles: Entry | None = None) -> Self:
+        recipe = cls._of(_file_settings(settings), STAGES, settings)
+        return recipe.with_subtitles(subtitles) if subtitles else recipe
 
     @classmethod
     def for_import(cls, digest: str, settings: Settings) -> Self:
@@ -77,6 +83,17 @@ class Recipe:
         """The same frame graphs, consolidated as the settings now say."""
         later = self._of(_merging(settings), _AFTER_FRAME_GRAPHS, settings)
         return Recipe(self.settings | later.settings, self.stages | later.stages)
+
+    def with_subtitles(self, subtitles: Entry) -> Self:
+        others = {k: v for k, v in self.settings.items() if k not in STAGES["speech"].settings}
+        entry = subtitles | {"rules": STAGES["speech"].rules}
+        return type(self)(others | subtitles, self.stages | {"speech": entry})
+
+    def with_passages_of(self, version: Version) -> Self:
+        stages = {name: Recipe.stored(version).stages[name] for name in ("speech", "screen")}
+        keys = {key for name in stages for key in STAGES[name].settings}
+        kept = {key: value for key, value in version.settings.items() if key in keys}
+        return type(self)(self.settings | kept, self.stages | stages)
 
     def agrees(self, other: "Recipe", stages: Iterable[str] = STAGES) -> bool:
         return all(_same(self.stages[stage], other.stages[stage]) for stage in stages)
@@ -102,10 +119,20 @@ def for_picture(settings: Settings) -> dict[str, Any]:
     }
 
 
+def for_sound(settings: Settings) -> dict[str, Any]:
+    """The settings that transcribed speech depends on."""
+    return {
+        "transcriber": settings.transcriber,
+        "language": settings.language,
+        "vocabulary": [*settings.vocabulary] or None,
+    }
+
+
 def satisfies(version: Version, settings: Settings) -> bool:
     """Whether a version agrees with every setting that the user chose, defaults aside."""
     wanted = _file_settings(settings)
-    chosen = settings.model_fields_set & {*wanted}
+    subtitled = not version.settings.keys().isdisjoint(_SUBTITLES)
+    chosen = settings.model_fields_set & {*wanted} - {*_SOUND * subtitled}
     return all(version.settings.get(key) == wanted[key] for key in chosen)
 
 
@@ -127,7 +154,10 @@ def _file_settings(settings: Settings) -> dict[str, Any]:
     parser = {"parser": identity("parser", settings)}
     objects = {"extract": [*settings.extract], "detector": settings.detector}
     together = {"frames_together": settings.frames_together} if settings.frames_together else {}
-    return sampling | objects | for_picture(settings) | together | parser | _merging(settings)
+    sound = for_sound(settings) if "speech" in settings.extract else {}
+    screen = {"text_reader": settings.text_reader} if "screen" in settings.extract else {}
+    pictures = sampling | objects | for_picture(settings) | together | screen
+    return pictures | sound | parser | _merging(settings)
 
 
 def _merging(settings: Settings) -> dict[str, Any]:

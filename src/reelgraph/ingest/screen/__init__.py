@@ -1,0 +1,1 @@
+"""From a video's pictures to the passages that stand on screen."""

@@ -1,0 +1,118 @@
+"""A picture as its upright edges. They show, far more cheaply than a model, where text may be."""
+
+from functools import cached_property
+from types import EllipsisType
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL.Image import Image
+
+from reelgraph.scene.boxes import Box
+
+Mask = NDArray[np.bool_]
+
+_FLAT, _FAINT, _STRONG = 3, 14, 32
+"""Differences between the grey levels, of 255, on the two sides of a pixel."""
+_WINDOW = (48, 16)
+"""Pixels. Edges are counted in windows of this size, in steps of a third and a half of it."""
+_DENSE = 0.04
+"""Where there is text, this share of a window's pixels rises, and as many fall."""
+_CRISP = 0.6
+"""Where it was drawn by a computer, there are this many strong edges for each soft one."""
+_LOST, _GAINED = 0.4, 0.25
+"""A letter has changed if it loses or gains this share of its edges."""
+_PLAIN, _SMOOTH, _STILL, _ONE_COLOUR = 0.9, 0.6, 0.6, 0.5
+
+
+class Strokes:
+    def __init__(self, time: float, picture: Image) -> None:
+        self.time = time
+        grey = np.asarray(picture.convert("L"))
+        self._slopes = cv2.Sobel(grey, cv2.CV_16S, 1, 0, ksize=1)
+        self.shape: tuple[int, int] = grey.shape
+        some = grey[::8, ::8].astype(np.int16)
+        self.has_backdrop = bool((np.abs(some - np.median(some)) <= _FLAT).mean() >= _ONE_COLOUR)
+        """Whether half of it is of one shade."""
+
+    @cached_property
+    def strong(self) -> Mask:
+        """Two layers: the edges that rise, and those that fall."""
+        return _edges(self._slopes, _STRONG)
+
+    @cached_property
+    def faint(self) -> Mask:
+        """These hold the strong ones again, in spite of noise."""
+        return _edges(self._slopes, _FAINT)
+
+    def forget(self) -> None:
+        """Let go of what can be worked out again."""
+        for name in ("strong", "faint", "crisp"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def crisp(self) -> Mask:
+        """For each window, whether its edges are as sharp as those of drawn text."""
+        strong = _shares(self.strong[0] | self.strong[1])
+        soft = _shares(np.abs(self._slopes) > _FLAT) - strong
+        return np.asarray(strong > _CRISP * soft)
+
+    def is_slide_like(self, before: "Strokes") -> bool:
+        """Whether it is smooth, as a photograph seldom is, and mostly stands still."""
+        smooth = (np.abs(self._slopes[::2]) <= _FLAT // 2).mean() >= _SMOOTH
+        return bool(smooth and (self.strong & before.faint).sum() >= _STILL * self.strong.sum())
+
+    def pixels(self, box: Box) -> tuple[EllipsisType, slice, slice]:
+        """An index into the last two axes."""
+        top, bottom = (round(side * self.shape[0]) for side in box[1::2])
+        left, right = (round(side * self.shape[1]) for side in box[0::2])
+        top, left = min(top, self.shape[0] - 1), min(left, self.shape[1] - 1)
+        return ..., slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+    def patch(self, box: Box) -> NDArray[Any]:
+        return self._slopes[self.pixels(box)].copy()
+
+
+class Lettering:
+    """The edges of one line of text, by which it is known again in later pictures."""
+
+    def __init__(self, strokes: Strokes, box: Box) -> None:
+        self.box, self._shape = box, strokes.shape
+        slopes = strokes.patch(box)
+        # The letters' own edges are the sharpest, and what shows between them may move.
+        self._least = max(_FAINT, int(np.percentile(np.abs(slopes), 98)) // 2)
+        self._strong, self._faint = _edges(slopes, self._least), _edges(slopes, self._least // 3)
+        self.plain = bool((np.abs(slopes[[0, -1]]) <= _FLAT).mean() >= _PLAIN)
+        """Whether it stands on an even background."""
+
+    def is_in(self, strokes: Strokes) -> bool:
+        if strokes.shape != self._shape:
+            return False
+        slopes = strokes.patch(self.box)
+        own = self._by_letter(self._strong)
+        usual = np.maximum(own, max(own.mean(), 4))
+        lost = self._by_letter(self._strong & ~_edges(slopes, self._least // 3))
+        gained = self._by_letter(_edges(slopes, self._least) & ~self._faint) * self.plain
+        return bool((lost <= _LOST * usual).all() and (gained <= _GAINED * usual).all())
+
+    @staticmethod
+    def _by_letter(edges: Mask) -> NDArray[Any]:
+        _, height, width = edges.shape
+        return np.add.reduceat(edges.sum(axis=(0, 1)), range(0, width, max(4, height // 2)))
+
+
+def dense(edges: Mask) -> Mask:
+    """For each window, whether enough of these edges lie in it to be a word."""
+    return np.asarray(np.minimum(*map(_shares, edges)) >= _DENSE)
+
+
+def _edges(slopes: NDArray[Any], least: int) -> Mask:
+    return np.stack([slopes >= least, slopes <= -least])
+
+
+def _shares(mask: Mask) -> NDArray[Any]:
+    (height, width), (across, down) = mask.shape, (_WINDOW[0] // 3, _WINDOW[1] // 2)
+    steps = max(1, width // across), max(1, height // down)
+    whole = mask[: steps[1] * down, : steps[0] * across].view(np.uint8) * np.uint8(255)
+    return cv2.blur(cv2.resize(whole, steps, interpolation=cv2.INTER_AREA), (3, 2)) / 255

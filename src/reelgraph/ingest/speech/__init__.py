@@ -1,0 +1,1 @@
+"""From a video's sound or subtitles to its spoken passages."""
