@@ -132,7 +132,7 @@ class Library:
     ) -> builtins.list[results.Ingested]:
         """Ingest frame captions made elsewhere: JSON Lines or CSV of video, time and caption.
 
-        An `.srt` or `.vtt` file holds subtitles for `video`, by default the one that it is named like.
+        An `.srt` or `.vtt` file has subtitles for `video`, by default the one of its name.
         """
         if Path(file).suffix.lower() in SUFFIXES:
             return [import_subtitles(Path(file), video, self._ingestion(self._settings))]

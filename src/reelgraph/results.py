@@ -253,7 +253,7 @@ class Passage:
 
 @dataclass(frozen=True, kw_only=True)
 class Quotation:
-    """`text[start:end]` of a summary is a sentence, taken from the video between its two `times`."""
+    """`text[start:end]` of a summary is a sentence, from the video between its two `times`."""
 
     start: int
     end: int
@@ -348,7 +348,7 @@ class Grounds:
     event: str | None
     """The sentence of the event whose span the moment is."""
     signals: dict[str, float]
-    """`picture` and `meaning` are cosines; `graph`, `words` and `phrase` are shares of the query."""
+    """`picture` and `meaning` are cosines. `graph`, `words` and `phrase` are shares of a query."""
     passages: list[Passage] = field(default_factory=list)
     """What is said or shown that fits. If there are any, the `signals` are theirs."""
 

@@ -72,10 +72,13 @@ def spoken_quotes(passages: Sequence[Passage]) -> Iterator[Quote]:
                 yield from (Quote.of([run[at]], run[at].text) for at in own)
 
 
-def best(quotes: Sequence[Quote], meanings: Vectors, count: int) -> list[Quote]:
-    """Those nearest to the middle of all, and least like each other, in their order."""
+def best(
+    quotes: Sequence[Quote], meanings: Vectors, count: int, title: Vectors | None
+) -> list[Quote]:
+    """Those nearest to the middle of all and to any title, and least like each other, in order."""
     fitness = np.array([quote.fitness for quote in quotes])
-    worth = fitness * np.maximum(meanings @ unit(fitness @ meanings), 0.01)
+    topic = unit(fitness @ meanings) + (0 if title is None else title)
+    worth = fitness * np.maximum(meanings @ unit(topic), 0.01)
     chosen: list[int] = []
     while len(chosen) < count and (left := _unsaid(quotes, chosen)):
         alike = (meanings @ meanings[chosen].T).max(axis=1, initial=0)

@@ -19,6 +19,7 @@ from reelgraph.scene.passages import SCREEN, SPOKEN, shared_seconds
 from reelgraph.scene.slides import shortened, slide_title
 
 _MOST_SENTENCES, _FEWEST_SENTENCES, _IN_A_CHAPTER = 8, 3, 2
+_STANDS_ALONE = 0.45
 _TALKING = 0.25
 """Where someone speaks for less than this share of a chapter, its main event is told too."""
 _SHORTEST_SHOWN = 4
@@ -51,7 +52,7 @@ class Summarizer:
             TitledChapter(
                 start=span.start,
                 end=span.end,
-                title=title or self._title(span, quotes),
+                title=title or self._slide_title(span) or self._title(span, quotes),
                 text=text,
                 citations=citations,
             )
@@ -97,42 +98,46 @@ class Summarizer:
 
     def _told(self, span: _Span, count: int) -> list[Quote]:
         """What is said comes first. Where little is, what is shown or done fills in."""
+        title = self._slide_title(span)
+        about = self.encoder().encode([title])[title] if title else None
+
+        def choose(quotes: Sequence[Quote]) -> list[Quote]:
+            return best(quotes, self._meanings(quotes), count, about) if quotes else []
+
         said = [*filter(span.holds, self._spoken)]
-        chosen = best(said, self._meanings(said), count) if said else []
-        if sum(quote.end - quote.start for quote in said) < _TALKING * (span.end - span.start):
-            others = {quote.text: quote for quote in [*self._shown(span), *self._done(span)]}
-            more = [*others.values()][: max(count - len(chosen), count > 1)]
-            chosen += more or ([] if chosen else self._shown(span, 1)[:1])
+        whole = [quote for quote in said if quote.fitness >= _STANDS_ALONE]
+        chosen = choose(whole)
+        if sum(quote.end - quote.start for quote in whole) < _TALKING * (span.end - span.start):
+            others = choose(self._shown(span, _SHORTEST_SHOWN)) or self._done(span)
+            distinct = [*{quote.text: quote for quote in others[::-1]}.values()][::-1]
+            chosen += distinct[: max(count - len(chosen), count > 1)]
+        chosen = chosen or choose(said or self._shown(span, 1))
         return sorted(chosen, key=lambda quote: quote.start)
 
-    def _shown(self, span: _Span, fewest_words: int = _SHORTEST_SHOWN) -> list[Quote]:
-        """The best of a slide's text, or of any text where there is nothing else."""
-        slides = [own for own, _ in self._slides if shared_seconds(own, span) > 0] or [span] * (
-            not self.events
-        )
-        shown = [
+    def _shown(self, span: _Span, fewest_words: int) -> list[Quote]:
+        """The text of its slides, or any text on screen in a video that has no events."""
+        slides = [own for own, _ in self._slides] if self.events else [span]
+        texts = (Quote.of([each], each.text) for each in self.passages if each.source == SCREEN)
+        return [
             quote
-            for each in self.passages
-            if each.source == SCREEN and len(each.text.split()) >= fewest_words
-            if span.holds(quote := Quote.of([each], each.text))
-            if any(own.holds(quote) for own in slides)
+            for quote in filter(span.holds, texts)
+            if len(quote.text.split()) >= fewest_words and any(own.holds(quote) for own in slides)
         ]
-        return best(shown, self._meanings(shown), _FEWEST_SENTENCES) if shown else []
 
     def _done(self, span: _Span) -> list[Quote]:
         """What a captioner makes of a slide is worth less than the slide's own title."""
         own = main_first([event for event in self.events if span.holds(event)])
         return [*map(Quote.of_event, [*filter(slide_title, own)] or own)]
 
+    def _slide_title(self, span: _Span) -> str:
+        """That of the first slide which begins in it, if slides fill a good part of it."""
+        shown = [(own, title) for own, title in self._slides if shared_seconds(own, span) > 0]
+        filled = sum(shared_seconds(own, span) for own, _ in shown) / (span.end - span.start or 1)
+        opening = (title for own, title in shown if span.start - 1 <= own.start < span.end - 1)
+        return next(opening, "") if filled >= _TALKING else ""
+
     def _title(self, span: _Span, quotes: Sequence[Quote]) -> str:
-        """That of the slide which it opens with, or else its key phrases or its main event."""
-        covering = [(s, title) for s, title in self._slides if shared_seconds(s, span) > 0]
-        opening = [title for s, title in covering if s.start >= span.start - 1]
-        if (
-            opening
-            and 4 * sum(shared_seconds(s, span) for s, _ in covering) >= span.end - span.start
-        ):
-            return opening[0]
+        """Its key phrases, or else its main event or sentence."""
         said = [*filter(span.holds, self._spoken)]
         if said and all(quote.source != "event" for quote in quotes):
             topic, texts = unit(self._meanings(said).sum(axis=0)), [quote.text for quote in said]

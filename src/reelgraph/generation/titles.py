@@ -58,8 +58,9 @@ def _phrases(text: str, language: str) -> Iterator[str]:
     for run in ([*own] for keep, own in groupby(tokens, telling) if keep):
         for stop in range(1, len(run) + 1):
             known = lemmas(last := run[stop - 1].lower()) if language == "en" else {}
-            # Within a longer run, a word in -s that can be a verb mostly is one: "yeast feeds".
-            verb = stop > 1 and "VERB" in known and last.endswith("s") and stop < len(run)
-            if (not known or "NOUN" in known) and not verb and not run[stop - 1].isdigit():
+            # After a noun, a word that can be a verb's form mostly is one: "revenue rose".
+            if stop > 1 and last not in known.get("VERB", [last]) and not last.endswith("ing"):
+                break
+            if (not known or "NOUN" in known) and not last.isdigit():
                 phrases = (" ".join(run[at:stop]) for at in range(stop)[-_LONGEST_WORDS:])
                 yield from (each for each in phrases if 2 < len(each) <= _LONGEST_CHARACTERS)

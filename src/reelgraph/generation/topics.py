@@ -36,7 +36,8 @@ def chapter_starts(
             insort(starts, time)
 
     for start, _ in sorted(slides, key=lambda span: -_unlikeness(times, meanings, span[0])):
-        add(start, shortest)
+        # A speaker often begins a sentence just before turning the slide.
+        add(next((time for time in times if 0 < start - time < 1), start), shortest)
     for at in _turns(meanings):
         slide = next((end - start for start, end in slides if start <= times[at] < end), math.inf)
         if slide > max(6 * shortest, 180):

@@ -12,7 +12,7 @@ _TOKENS_PER_SECOND, _MOST_TOKENS = 20, 220
 _SURE_OF_LANGUAGE = 0.8
 _REPETITIVE = 2.4
 """Whisper's own bound on how well a text may compress."""
-_NO_SPEECH, _UNSURE, _GUESSED = 0.6, -0.6, -1.3
+_INVENTED = -1.2
 
 
 class Word(NamedTuple):
@@ -67,4 +67,4 @@ def repeats_itself(transcript: Transcript) -> bool:
 
 def is_invented(log_chance: float, no_speech: float) -> bool:
     """From its tokens' mean, and the model's own chance that nobody speaks."""
-    return log_chance < (_UNSURE if no_speech > _NO_SPEECH else _GUESSED)
+    return log_chance - no_speech < _INVENTED

@@ -95,7 +95,7 @@ def _java() -> Check:
 
 
 def _tracker() -> Check:
-    """The OpenCV of the tracker and the text reader links to these, which a server without a desktop may lack."""
+    """OpenCV, which tracks and reads text, links to these. A server with no desktop lacks them."""
     for name in ("libGL.so.1", "libgthread-2.0.so.0"):
         try:
             ctypes.CDLL(name)

@@ -24,7 +24,7 @@ class _Hit:
     end: float
 
     def absorbs(self, other: "_Hit") -> bool:
-        """Whether they are one moment, as two lines of a slide are, or a subtitle and its speech."""
+        """Whether they are one moment, as two lines of a slide are."""
         span = max(self.end, other.end) - min(self.start, other.start)
         own = {passage.id for passage in self.fit.passages}
         again = any(passage.id in own for passage in other.fit.passages)

@@ -13,6 +13,8 @@ SLIDE, SHOW = "slide", "show"
 """The subject and the predicate of a slide's event."""
 _BEFORE, _AFTER = "A slide shows “", "”."
 _LONGEST_TITLE = 100
+_TOGETHER = 0.55
+"""Seconds. Cuts are timed more finely than text."""
 _FIXTURE_SLIDES, _FIXTURE_SHARE = 3, 0.8
 
 
@@ -44,7 +46,12 @@ def shown_slides(frames: Sequence[Frame], passages: Sequence[Passage]) -> list[S
             return stays, text.end - text.start < fixture, _prominence(text)
 
         if texts := [text for text in screen if shared_seconds(text, span) > 0]:
-            slides.append(ShownSlide(span.start, span.end, own, max(texts, key=rank)))
+            # Its frames may stand for more of their shot than the slide lasts.
+            title = max(texts, key=rank)
+            first, last = (frames[at].time for at in (own[0], own[-1]))
+            start = span.start if title.start - span.start < _TOGETHER else min(title.start, first)
+            end = span.end if span.end - title.end < _TOGETHER else max(title.end, last)
+            slides.append(ShownSlide(start, end, own, title))
     return slides
 
 

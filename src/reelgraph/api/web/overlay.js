@@ -46,15 +46,16 @@ export function createOverlay(shown, locations, labels) {
     );
   }
 
-  /** `chosen` is `{entities, span}` or null. Without a `span`, any time will do. */
+  /** `chosen` is `{entities, span, box}` or null. Without a `span`, any time will do. */
   function draw(picture, time, { chosen, all }) {
     // A frame's own boxes hold for one picture, and would only flicker in a playing video.
     const known = picture.paused === false ? locations.followed(time) : locations.at(time);
     const lit = chosen && within(chosen, time) ? chosen.entities.filter((e) => known.has(e)) : [];
     const others = all ? [...known.keys()].filter((entity) => !lit.includes(entity)) : [];
     const boxes = [...others, ...lit].map((e) => drawn(e, known.get(e), lit.includes(e)));
+    if (chosen?.box && within(chosen, time)) boxes.push({ box: chosen.box, lit: true });
     layer.draw(picture, picture.seeking ? [] : boxes); // the old picture stays while it seeks
-    inset.hidden = !(locations.any && chosen && !lit.length);
+    inset.hidden = !(locations.any && chosen?.entities.length && !lit.length);
     if (!inset.hidden) elsewhere(chosen, time);
   }
 

@@ -21,7 +21,7 @@ export function createPlayer({ shown, locations, labels }, query) {
   let video = null;
   let current = null;
   let position = start;
-  let follower = () => {};
+  const followers = new Map();
   let animation = 0;
 
   function cell(frame) {
@@ -69,7 +69,7 @@ export function createPlayer({ shown, locations, labels }, query) {
   function follow(time) {
     position = time;
     cursor.style.left = shareOf(time, shown.duration);
-    follower(time);
+    for (const follower of followers.values()) follower(time);
     const frame = shown.frames.findLast((each) => each.start <= time) ?? shown.frames[0];
     if (frame === current) return;
     if (current) cell(current).ariaCurrent = null;
@@ -139,8 +139,15 @@ export function createPlayer({ shown, locations, labels }, query) {
       h("div", { class: "under" }, said, locations.any && everything),
     ],
     seek,
-    /** Tell one listener the time, now and whenever it changes. */
-    lead: (listener) => (follower = listener)(position),
+    /** Tell a panel's latest listener the time, now and whenever it changes. */
+    lead(panel, listener) {
+      followers.set(panel, listener);
+      listener(position);
+    },
+    /** Show a WebVTT file as the player's subtitles, which its own menu can turn off. */
+    subtitle(src, srclang) {
+      video?.append(h("track", { kind: "subtitles", label: "Transcript", src, srclang, default: true }));
+    },
     /** Go to an entity's next frame: to one with its box, unless that is on screen already. */
     visit(entity, times) {
       const boxed = locations.times([entity]);
@@ -157,7 +164,7 @@ export function createPlayer({ shown, locations, labels }, query) {
       if (span.end === span.start) video.pause();
       else video.play().catch(() => {}); // a pause may cut it short
     },
-    /** Draw the boxes of `{entities, span}`, or of nothing, and mark the frames at these times. */
+    /** Draw the boxes of `{entities, span, box}`, or of nothing, and mark the frames at these times. */
     light(chosen, times) {
       wanted.chosen = chosen;
       draw();

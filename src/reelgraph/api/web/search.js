@@ -4,6 +4,7 @@ import { h, load, note, stretch } from "./dom.js";
 import { address, api, get, go, request, thumbnail } from "./server.js";
 
 const LIMIT = 20;
+const SOURCES = { speech: "Said", subtitles: "In the subtitles", screen: "On screen" };
 
 export async function searchView({ query }) {
   await get("/covers", { limit: 1 }); // a visitor with no token is asked for it first
@@ -15,7 +16,7 @@ export async function searchView({ query }) {
     required: true,
     maxlength: 2000,
     placeholder: "a dog jumps into a pool",
-    "aria-label": "What happens",
+    "aria-label": "What happens, or is said or shown",
   });
   const onsubmit = (event) => {
     event.preventDefault();
@@ -66,15 +67,17 @@ function listed(moments, nearest) {
 
 function hit({ video, name, start, end, score, evidence }) {
   const [frame] = evidence.frames;
-  const { picture, meaning, words } = evidence.signals;
+  const { passages } = evidence;
+  const { picture, meaning, words, phrase } = evidence.signals;
   const matched = [
     ...evidence.entities.map((entity) => [...entity.attributes.slice(0, 3), entity.name].join(" ")),
     ...evidence.relations.map((r) => `${r.subject} → ${r.predicate} → ${r.object}`),
   ];
   const signals = [
     picture != null && `picture's likeness ${picture.toFixed(2)}`,
-    meaning != null && `caption's likeness ${meaning.toFixed(2)}`,
-    words != null && `${Math.round(words * 100)}% of the words`,
+    meaning != null && `${passages.length ? "meaning's" : "caption's"} likeness ${meaning.toFixed(2)}`,
+    phrase > 0 && (phrase === 1 ? "the exact phrase" : "nearly the phrase"),
+    words != null && !phrase && `${Math.round(words * 100)}% of the words`,
   ];
   return h(
     "li",
@@ -93,7 +96,10 @@ function hit({ video, name, start, end, score, evidence }) {
           ` ${stretch(start, end)} `,
           h("span", { class: "score" }, `score ${score.toFixed(2)}`),
         ),
-        frame.caption && h("p", {}, `“${frame.caption}”`),
+        passages.map(({ source, text }) =>
+          h("p", {}, `${SOURCES[source]}: “`, h("bdi", {}, text), "”"),
+        ),
+        !passages.length && frame.caption && h("p", {}, `“${frame.caption}”`),
         h(
           "ul",
           { class: "chips" },

@@ -53,7 +53,7 @@ export function spansPanel({ shown, events, tracks, labels }, player, pointing) 
       : events.map(eventItem);
     const timeline = createTimeline(ofTracks ? "Tracks" : "Events", items, shown.duration);
     fill(body, items.length ? timeline.element : note("No events were found."));
-    player.lead(timeline.follow);
+    player.lead("spans", timeline.follow);
     const mot = { MOTChallenge: { format: "mot", kind: ofTracks ? kind.value : "all" } };
     fill(downloads, "Download", links(shown, { ...EXPORTS, ...(tracks.length && mot) }));
   }
@@ -70,7 +70,7 @@ export function spansPanel({ shown, events, tracks, labels }, player, pointing) 
   return h("section", { class: "panel" }, heading, body, downloads);
 }
 
-function links({ video, version }, formats) {
+export function links({ video, version }, formats) {
   return Object.entries(formats).flatMap(([label, options], at) => [
     at ? " · " : " ",
     h("a", { href: api(`/videos/${video}/export`, { version, ...options }), download: "" }, label),

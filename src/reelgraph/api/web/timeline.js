@@ -14,7 +14,7 @@ export function createTimeline(name, items, duration) {
     return h(
       "button",
       { class: "event", tabindex: at ? -1 : 0, ...handlers },
-      h("span", {}, text),
+      h("span", { dir: "auto" }, text),
       h("span", { class: "note" }, stretch(start, end)),
       h("span", { class: "bar" }, h("span", { style })),
     );

@@ -8,13 +8,15 @@ const WORDS = {
   waiting: "Waiting",
   uploading: "Uploading",
   queued: "In the queue",
-  running: "Looking at its frames",
+  running: "Looking and listening",
   done: "Ready",
   failed: "Failed",
   cancelled: "Cancelled",
 };
 const EXTRACTS = {
   "": "What the server is set to",
+  "captions,objects,speech,screen": "Everything",
+  "speech,screen": "Speech and screen text",
   "captions,objects": "Captions and objects",
   captions: "Captions only",
   objects: "Objects only",

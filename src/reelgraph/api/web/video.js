@@ -7,6 +7,8 @@ import { createLocations, spans } from "./locations.js";
 import { createPlayer } from "./player.js";
 import { address, get, remember } from "./server.js";
 import { spansPanel } from "./spans.js";
+import { summaryPanel } from "./summary.js";
+import { transcriptPanel } from "./transcript.js";
 import { videoHeading } from "./video-heading.js";
 
 const MOST_K = 12;
@@ -20,10 +22,11 @@ export async function videoView({ id, query }) {
     get(`${path}/versions`),
   ]);
   const { version } = shown;
-  const [audits, events, tracks] = await Promise.all([
+  const [audits, events, tracks, passages] = await Promise.all([
     get(`${path}/audit`, { version }),
     get(`${path}/events`, { version }),
     get(`${path}/tracks`, { version }),
+    get(`${path}/transcript`, { version }),
   ]);
   const labels = entityLabels(shown.entities);
   const player = createPlayer({ shown, labels, locations: createLocations(audits, tracks) }, query);
@@ -53,7 +56,7 @@ export async function videoView({ id, query }) {
   function pointing(chosen) {
     const enter = () => {
       light(chosen);
-      explain(chosen.entities[0]);
+      if (chosen.entities.length) explain(chosen.entities[0]);
       return chosen;
     };
     return {
@@ -177,6 +180,10 @@ export async function videoView({ id, query }) {
       h(
         "div",
         {},
+        passages.length > 0 && [
+          transcriptPanel(shown, passages, player, pointing),
+          summaryPanel(shown, player),
+        ],
         panel("Caption", sentence, paragraph, source),
         panel(
           "Graph",

@@ -13,6 +13,7 @@ _LONGEST_PAUSE = 2
 _LONGEST_SECONDS, _MOST_CHARACTERS = 15, 250
 _COMMA_AS_PAUSE = 0.3
 _BRIEFEST = 0.3
+_GUESSED = 0.25
 
 
 def spoken_passages(transcripts: Iterable[Transcript], duration: float) -> Iterator[Passage]:
@@ -25,7 +26,8 @@ def spoken_passages(transcripts: Iterable[Transcript], duration: float) -> Itera
                     end = round(min(max(said[-1].end, start + _BRIEFEST), duration), 3)
                     text = " ".join("".join(word.text for word in part).split())
                     sure = round(fmean(word.chance for word in said), 3)
-                    yield Passage(SPEECH, start, end, text, language, sure)
+                    if sure >= _GUESSED:
+                        yield Passage(SPEECH, start, end, text, language, sure)
 
 
 def _runs(transcripts: Iterable[Transcript]) -> Iterator[Transcript]:

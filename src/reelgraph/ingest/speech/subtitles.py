@@ -1,4 +1,4 @@
-"""Subtitles as passages, from a file of their own or from a track of the video's. FFmpeg reads both."""
+"""Subtitles as passages, which FFmpeg reads from a file of their own or from a video's track."""
 
 import html
 import logging

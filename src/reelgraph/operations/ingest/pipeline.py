@@ -1,4 +1,4 @@
-"""The ways to a new version: from a file, from imported captions or subtitles, from stored frames."""
+"""The ways to a new version: a file, imported captions or subtitles, and stored frames."""
 
 import logging
 import os

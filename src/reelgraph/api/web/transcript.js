@@ -1,0 +1,52 @@
+// What is said and what stands on screen, beside the player and in step with it.
+
+import { fill, h } from "./dom.js";
+import { api } from "./server.js";
+import { links } from "./spans.js";
+import { createTimeline } from "./timeline.js";
+
+const NAMES = { speech: "Speech", subtitles: "Subtitles", screen: "On screen" };
+const EXPORTS = {
+  WebVTT: { format: "vtt", transcript: true },
+  SRT: { format: "srt", transcript: true },
+};
+
+/** `pointing` gives the listeners of something that shows a box in the player. */
+export function transcriptPanel(shown, passages, player, pointing) {
+  const bySource = Map.groupBy(passages, (passage) => passage.source);
+  const sources = Object.keys(NAMES).filter((source) => bySource.has(source));
+  const spoken = passages.find((passage) => passage.source !== "screen");
+  const item = ({ text, start, end, box }) => ({
+    text,
+    start,
+    end,
+    handlers: {
+      ...(box && pointing({ entities: [], span: { start, end }, box })),
+      onclick: () => player.seek(start),
+    },
+  });
+  const tabs = sources.map((source) =>
+    h("button", { class: "quiet", onclick: () => list(source) }, NAMES[source]),
+  );
+  const body = h("div");
+
+  function list(source) {
+    tabs.forEach((each, at) => (each.ariaPressed = String(sources[at] === source)));
+    const timeline = createTimeline(NAMES[source], bySource.get(source).map(item), shown.duration);
+    fill(body, timeline.element);
+    // It can scroll to the player's time only once it is on the page.
+    requestAnimationFrame(() => player.lead("transcript", timeline.follow));
+  }
+  list(sources[0]);
+
+  const { video, version } = shown;
+  if (spoken)
+    player.subtitle(api(`/videos/${video}/export`, { version, ...EXPORTS.WebVTT }), spoken.language);
+  return h(
+    "section",
+    { class: "panel transcript" },
+    h("div", { class: "heading" }, h("h2", {}, "Transcript"), h("div", { class: "row tabs" }, tabs)),
+    body,
+    spoken && h("p", { class: "note" }, "Download", links(shown, EXPORTS)),
+  );
+}
