@@ -16,7 +16,6 @@ import jiwer
 import numpy as np
 import pysubs2
 from faster_whisper import decode_audio
-from PIL import Image
 from scipy.signal import lfilter, sawtooth
 from transformers import pipeline
 from transformers.models.whisper.english_normalizer import BasicTextNormalizer
@@ -29,9 +28,7 @@ from reelgraph.results import silent
 from reelgraph.scene.passages import Passage
 from reelgraph.scene.text.terms import plain_words
 from reelgraph.settings import Settings
-from tests.talks import RATE, write_talk
-
-_BLACK = [(0, Image.new("RGB", (64, 64)))]
+from tests.talks import BLACK, RATE, write_talk
 
 
 def main() -> None:
@@ -112,7 +109,7 @@ def fleurs(folder: Path, work: Path) -> dict[str, list[tuple[Path, str]]]:
     """Each sentence as a clip, by its language."""
     sets = defaultdict(list)
     for file in sorted(folder.glob("*.ogg")):
-        clip = write_talk(work / f"{file.stem}.mp4", decode_audio(str(file), RATE), _BLACK)
+        clip = write_talk(work / f"{file.stem}.mp4", decode_audio(str(file), RATE), BLACK)
         sets[file.stem[:2]].append((clip, file.with_suffix(".txt").read_text(encoding="utf-8")))
     return sets
 
@@ -134,7 +131,7 @@ def no_speech(work: Path) -> Iterator[Path]:
     }
     for name, sound in sounds.items():
         level = 0.5 * sound / (np.abs(sound).max() or 1)
-        yield write_talk(work / f"{name}.mp4", level.astype(np.float32), _BLACK)
+        yield write_talk(work / f"{name}.mp4", level.astype(np.float32), BLACK)
 
 
 def print_starts(passages: list[Passage], reference: Path) -> None:

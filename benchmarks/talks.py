@@ -8,9 +8,9 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageFont
+from PIL import ImageFont
 
-from tests.talks import RATE, slide, spoken, write_talk
+from tests.talks import BLACK, RATE, slide, spoken, write_talk
 
 _VOICES = {"lecture": "ljspeech", "meeting": "john"}
 _FONTS = ("DejaVuSans", "STIXGeneral", "DejaVuSansMono", "DejaVuSerif-Italic", "cmss10")
@@ -57,7 +57,7 @@ def make(name: str, work: Path) -> Talk:
             shown.append(Timed(said[first + count].start, now, line))
             pictures.append((shown[-1].start, slide(title, bullets[:count], **style)))
     if not (file := work / f"{name}.mp4").exists():
-        write_talk(file, np.concatenate(sounds), pictures or [(0, Image.new("RGB", (320, 180)))])
+        write_talk(file, np.concatenate(sounds), pictures or BLACK)
     return Talk(file, said, shown, topics)
 
 
@@ -68,7 +68,7 @@ def font(name: str) -> Callable[[int], ImageFont.FreeTypeFont]:
 
 
 def every_style() -> Iterator[tuple[str, list[str], dict[str, object]]]:
-    """The lecture's slides, with each font in each pair of colours, in letters of 16 to 36 pixels."""
+    """The lecture's slides in each font and pair of colours, with letters of 16 to 36 pixels."""
     slides, sizes = cycle(_topics("lecture")), cycle((16, 20, 28, 36))
     for at, name in enumerate(_FONTS):
         for ink, paper in _COLOURS[at:] + _COLOURS[:at]:

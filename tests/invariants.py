@@ -9,7 +9,7 @@ _VIOLATIONS = {
     "every node hangs from a video": """
         MATCH (n) WHERE NOT (n:Video OR n:Reelgraph) AND NOT EXISTS {
           (:Video)-[:HAS_VERSION|HAS_FRAME|SHOWS|HAS_ENTITY|HAS_CAPTION|HAS_EVENT|FOUND_BY|HAS_TRACK
-          |HAS_DETECTIONS*1..3]->(n) } RETURN n.id""",
+          |HAS_DETECTIONS|HAS_PASSAGE*1..3]->(n) } RETURN n.id""",
     "a mention has one entity": """
         MATCH (m:Mention) WHERE COUNT { (m)<-[:MERGED_FROM]-() } <> 1 RETURN m.id""",
     "merge_count is the mentions minus one, and each merge is recorded once": """
@@ -36,6 +36,14 @@ _VIOLATIONS = {
         MATCH (v:Version)-[:HAS_FRAME]->(f) WHERE COUNT { (f)-[:FOUND_BY]->() } <> 1
            OR EXISTS { (f)-[:FOUND_BY]->(:Searched) } <> EXISTS { ()-[:CURRENT]->(v) }
         RETURN f.id""",
+    "each passage has one key, which is searched just while its version is current": """
+        MATCH (v:Version)-[:HAS_PASSAGE]->(p) WHERE COUNT { (p)-[:FOUND_BY]->() } <> 1
+           OR EXISTS { (p)-[:FOUND_BY]->(:SearchedPassage) } <> EXISTS { ()-[:CURRENT]->(v) }
+           OR p.start > p.end RETURN p.id""",
+    "a passage is reached from the frames and the events that it overlaps, and from no others": """
+        MATCH (p)<-[:HAS_PASSAGE]-()-[:HAS_FRAME|HAS_EVENT]->(n)
+        WHERE CASE WHEN EXISTS { (n)-[:OVERLAPS]->(p) } THEN n.end < p.start OR p.end < n.start
+              ELSE n.start < p.end AND p.start < n.end END RETURN p.id""",
     "an event has a subject, which its frames show within its span": """
         MATCH (a:Event) WHERE COUNT { (a)-[:SUBJECT]->() } <> 1 OR NOT (a)-[:SEEN_IN]->()
            OR EXISTS { (a)-[:SEEN_IN]->(f) WHERE NOT a.start <= f.time <= a.end

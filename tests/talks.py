@@ -5,12 +5,14 @@ from functools import cache
 
 import av
 import numpy as np
+import pysubs2
 from huggingface_hub import hf_hub_download
 from PIL import Image, ImageDraw, ImageFont
 
 import reelgraph.models  # noqa: F401 (it turns ONNX Runtime's telemetry off)
 
 RATE = 22_050
+BLACK = [(0, Image.new("RGB", (64, 64)))]
 _PICTURES_A_SECOND = 4
 
 
@@ -69,4 +71,13 @@ def write_talk(path, sound, pictures, *, seconds=None, late=0, layout="mono", ra
             frame.pts, frame.time_base = at, Fraction(1, _PICTURES_A_SECOND)
             packets += video.encode(frame)
         container.mux(sorted(packets + video.encode(), key=lambda p: p.dts * p.time_base))
+    return path
+
+
+def write_subtitles(path, texts, seconds):
+    """One cue after another, each of that length."""
+    file = pysubs2.SSAFile()
+    for at, text in enumerate(texts):
+        file.append(pysubs2.SSAEvent(1000 * seconds * at, 1000 * seconds * (at + 1), text))
+    file.save(str(path))
     return path

@@ -53,7 +53,7 @@ def test_a_bad_variable_is_named(monkeypatch):
 @pytest.mark.parametrize(
     ("given", "wanted"),
     [
-        (None, ("captions", "objects")),
+        (None, ("captions", "objects", "speech", "screen")),
         (" Objects , CAPTIONS,objects, ", ("captions", "objects")),
         (["objects"], ("objects",)),
     ],
@@ -93,3 +93,21 @@ def test_only_loading_reads_the_environment(monkeypatch):
     monkeypatch.setenv("REELGRAPH_TOP_K", "many")
     assert Settings(frames=2).changed(threshold=0.5).model_fields_set == {"frames", "threshold"}
     assert Settings.load(top_k=4).top_k == 4
+
+
+@pytest.mark.parametrize("given", ["de", " DE ", "de-AT", "de_DE", "deu", "ger"])
+def test_a_language_has_one_form(given):
+    assert Settings.load(language=given).language == "de"
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"language": "German"}, "not a language's code"),
+        ({"language": ""}, "not a language's code"),
+        ({"vocabulary": ",".join(map(str, range(200)))}, "over 500 characters"),
+    ],
+)
+def test_a_hint_for_the_transcriber_that_cannot_be_used_is_refused(setting, cause):
+    with pytest.raises(SettingsError, match=cause):
+        Settings.load(**setting)

@@ -84,7 +84,7 @@ def _language_code(given: str) -> str:
 
     if not (tag_is_valid(given) and (code := Language.get(given).language)):
         raise ValueError(f"{given!r} is not a language's code, such as en or de")
-    return code
+    return given.lower() if len(given) == 2 else code  # Whisper keeps older codes, such as tl
 
 
 class Settings(BaseModel):

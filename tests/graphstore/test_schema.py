@@ -17,7 +17,7 @@ from reelgraph.graphstore import migrations, schema
 from tests.operations.test_backup import FORMAT_1
 
 NODES = {kind.__name__: kind for each in schema.RELATIONSHIPS for kind in (each.start, each.end)}
-NOT_PUBLIC = {"SearchKey", "Detections"}
+NOT_PUBLIC = {"SearchKey", "PassageKey", "Detections"}
 
 
 def test_what_is_added_to_the_schema_alone_is_backed_up_restored_and_deleted(
@@ -83,16 +83,17 @@ def test_hand_written_cypher_names_only_what_is_declared():
     ]
     cypher = re.sub(r"\b(db|vector)(\.\w+)+\(", "(", "\n".join(queries))
     assert len(queries) > 20
-    assert {*re.findall(r"\(\w*:(\w+)", cypher)} <= {*NODES, "Searched"}
+    assert {*re.findall(r"\(\w*:(\w+)", cypher)} <= {*NODES, *schema.SEARCHED.values()}
     types = {name for names in re.findall(r"\[\w*:([\w|]+)", cypher) for name in names.split("|")}
     assert types <= {each.type for each in schema.RELATIONSHIPS}
     assert {*re.findall(r"(?<!\.)\.([a-z_]+)", cypher)} <= declared
 
 
 def test_each_id_is_indexed_and_unique_in_the_database(database):
-    """A constraint on tracks could keep an older library in a shared database from migrating."""
+    """A new constraint could keep an older library in a shared database from migrating."""
     with_ids = {label for label, kind in NODES.items() if "id" in kind.model_fields}
-    for shown, labels in {"INDEXES": with_ids, "CONSTRAINTS": with_ids - {"Track"}}.items():
+    unique = with_ids - {"Track", "Passage"}
+    for shown, labels in {"INDEXES": with_ids, "CONSTRAINTS": unique}.items():
         rows = database.read(f"SHOW {shown} YIELD labelsOrTypes, properties")
         assert {row["labelsOrTypes"][0] for row in rows if row["properties"] == ["id"]} == labels
 

@@ -167,7 +167,7 @@ def contents(
         **vars(replace(video, version=version.version)),
         partial=version.partial,
         calibrated=has_calibrated_confidences(version.settings),
-        frames=[results.Frame(**_located(frame, thumbnails)) for frame in row["frames"]],
+        frames=[results.Frame(**located(frame, thumbnails)) for frame in row["frames"]],
         entities=[results.Entity(**entity) for entity in row["entities"]],
         relations=[results.Relation(**relation) for relation in row["relations"]],
     )
@@ -179,7 +179,7 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
             **row["entity"],
             calibrated=has_calibrated_confidences(json.loads(row["settings"])),
             frames=[
-                results.Evidence(**_located(frame, thumbnails), **mention, **merge)
+                results.Evidence(**located(frame, thumbnails), **mention, **merge)
                 for frame, mention, merge in row["frames"]
             ],
         )
@@ -271,5 +271,5 @@ def _frozen(kind: type[_Frozen], row: Row) -> _Frozen:
     return kind(**{key: tuple(v) if isinstance(v, list) else v for key, v in given.items()})
 
 
-def _located(frame: Row, thumbnails: Path) -> dict[str, Any]:
+def located(frame: Row, thumbnails: Path) -> dict[str, Any]:
     return frame | {"thumbnail": frame["thumbnail"] and str(thumbnails / frame["thumbnail"])}

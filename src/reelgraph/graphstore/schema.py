@@ -241,7 +241,7 @@ RELATIONSHIPS = (
 """In the order of writing: the relationship that owns a node makes it, before others use it."""
 
 OWNERS = {each.end: each for each in RELATIONSHIPS if each.owns}
-SEARCHED = {SearchKey: "Searched", PassageKey: "SearchedPassage"}
+SEARCHED: dict[Kind, str] = {SearchKey: "Searched", PassageKey: "SearchedPassage"}
 """The label that each kind of key has just while its version is current. The indexes go by it."""
 LABELS = ("Video", *(kind.__name__ for kind in OWNERS), *SEARCHED.values())
 IN_VERSION = {each.name: each for each in RELATIONSHIPS if each.start is not Video}

@@ -9,6 +9,7 @@ from reelgraph.generation.agreement import shipped_rarity
 from reelgraph.graphstore import locks, passages
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.reads import located
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.scene.passages import shared_seconds
 from reelgraph.search.phrases import Fit, Phrase
@@ -77,12 +78,7 @@ class PassageSearch:
             evidence=results.Grounds(
                 entities=[],
                 relations=[],
-                frames=[
-                    results.MatchedFrame(
-                        **f | {"thumbnail": f["thumbnail"] and str(folder / f["thumbnail"])}
-                    )
-                    for f in frames
-                ],
+                frames=[results.MatchedFrame(**located(frame, folder)) for frame in frames],
                 event=None,
                 signals={name: round(value, 3) for name, value in hit.fit.signals.items()},
                 passages=[*hit.fit.passages],

@@ -7,6 +7,7 @@ from reelgraph.models.roles import Models
 from reelgraph.models.torch.batching import ROWS_BEFORE_COMPILING
 from reelgraph.models.torch.runtime import choose_device
 from reelgraph.settings import Settings
+from tests.models.test_transcriber import assert_hears
 
 
 @pytest.mark.parametrize(
@@ -58,3 +59,8 @@ def test_compiled_decoding_agrees_with_the_cpu(gpu, reference, questions):
         assert gpu.decoder.generate(briefs, 48) == reference.decoder.generate(briefs, 48)
     assert gpu.captioner._generator.compiling
     assert gpu.decoder._generator.compiling
+
+
+@pytest.mark.gpu
+def test_the_gpu_hears_what_is_said(gpu):
+    assert_hears(gpu.transcriber)

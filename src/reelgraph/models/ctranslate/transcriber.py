@@ -1,14 +1,16 @@
 """Whisper in 8 bits.
 
 Whisper was trained on sounds that are padded to 30 seconds, and its encoder's cost grows with the
-square of that length. So a sound is first tried with little padding. Only where the model is
-unsure of the result is it tried again with all of it.
+square of that length. So a sound gets little padding, and only if that fails is it tried again with
+all of it. Likewise a beam search runs only where greedy decoding is unsure.
 """
 
 import threading
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
+import ctranslate2
 import numpy as np
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
@@ -33,8 +35,14 @@ from reelgraph.settings import Settings
 _BATCH_SIZE = 6
 _PADDING, _SHORTEST, _WHOLE = 2, 10, 30
 """Seconds."""
-_SURE = -0.3
-"""The mean logarithm of the tokens' chances."""
+_SURE, _FAILED = -0.25, -0.7
+"""Means of the logarithms of the tokens' chances."""
+_MAY_BE_SILENT = 0.3
+_BEAMS = 4
+_OPENING = 200
+"""Of the encoder's steps, of which there are 50 in a second."""
+
+_Sound = NDArray[np.float32]
 
 
 class _Attempt(NamedTuple):
@@ -43,8 +51,9 @@ class _Attempt(NamedTuple):
     no_speech: float
 
     @property
-    def repeats(self) -> bool:
-        return repeats_itself(self.transcript)
+    def failed(self) -> bool:
+        lost = self.log_chance < _FAILED and self.no_speech < _MAY_BE_SILENT
+        return lost or repeats_itself(self.transcript)
 
 
 class TunedTranscriber:
@@ -61,78 +70,97 @@ class TunedTranscriber:
                 "If that is a tuned copy, delete it."
             ) from error
 
-    def transcribe(self, sounds: Sequence[NDArray[np.float32]], hints: Hints) -> list[Transcript]:
+    def transcribe(self, sounds: Sequence[_Sound], hints: Hints) -> list[Transcript]:
         hints.check(self._name, self._whisper.supported_languages)
-        attempts: dict[int, _Attempt] = {}
-
-        def attempt(places: list[int], padding: int, **search: Any) -> None:
-            places = sorted(places, key=lambda at: -len(sounds[at]))
+        places = sorted(range(len(sounds)), key=lambda at: -len(sounds[at]))
+        done: dict[int, Transcript] = {}
+        with self._lock:
             for first in range(0, len(places), _BATCH_SIZE):
                 own = places[first : first + _BATCH_SIZE]
-                usual = hints.usual or (attempts[places[0]].transcript.language if first else None)
-                found = self._attempt(
-                    [sounds[at] for at in own], padding, hints._replace(usual=usual), search
-                )
-                attempts.update(zip(own, found, strict=True))
+                attempts = self._attempt([sounds[at] for at in own], _PADDING, hints)
+                for at, attempt in zip(own, attempts, strict=True):
+                    done[at] = self._mended(attempt, sounds[at], hints)
+                hints = hints._replace(usual=hints.usual or done[places[0]].language)
+            ctranslate2.clear_cpu_allocator_cache()
+        return [done[at] for at in range(len(sounds))]
 
-        with self._lock:
-            attempt([*range(len(sounds))], _PADDING)
-            attempt([at for at, a in attempts.items() if a.log_chance < _SURE or a.repeats], _WHOLE)
-            attempt([at for at, a in attempts.items() if a.repeats], _WHOLE, no_repeat_ngram_size=4)
-        return [
-            transcript._replace(words=[]) if is_invented(*signs) else transcript
-            for transcript, *signs in map(attempts.__getitem__, range(len(sounds)))
-        ]
+    def _mended(self, attempt: _Attempt, sound: _Sound, hints: Hints) -> Transcript:
+        if attempt.failed:
+            (attempt,) = self._attempt([sound], _WHOLE, hints)
+        if repeats_itself(attempt.transcript):
+            (attempt,) = self._attempt([sound], _WHOLE, hints, no_repeat_ngram_size=4)
+        invented = is_invented(attempt.log_chance, attempt.no_speech)
+        return attempt.transcript._replace(words=[]) if invented else attempt.transcript
 
     def _attempt(
-        self, sounds: list[NDArray[np.float32]], padding: int, hints: Hints, search: dict[str, Any]
+        self, sounds: list[_Sound], padding: int, hints: Hints, **search: Any
     ) -> list[_Attempt]:
-        whisper, longest = self._whisper, max(map(len, sounds)) / SAMPLE_RATE
-        length = SAMPLE_RATE * min(max(round(longest + padding), _SHORTEST), _WHOLE)
-        padded = (np.pad(sound, (0, length - len(sound))) for sound in sounds)
-        encoded = whisper.encode(
-            np.stack([whisper.feature_extractor(s, padding=0) for s in padded])
-        )
-        languages = self._languages(encoded, len(sounds), hints)
+        whisper, longest = self._whisper, max(map(len, sounds))
+        seconds = min(max(round(longest / SAMPLE_RATE + padding), _SHORTEST), _WHOLE)
+        encoded = np.concatenate([self._encoded(sound, seconds) for sound in sounds])
+        languages = self._languages(encoded, hints)
         tokenizers = [
             Tokenizer(whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", language)
             for language in languages
         ]
         earlier = tokenizers[0].encode(hints.prompt)
-        prompts = [
-            whisper.get_prompt(each, earlier, without_timestamps=True) for each in tokenizers
-        ]
-        most = len(prompts[0]) + most_tokens(max(map(len, sounds)))
-        found = whisper.model.generate(
-            encoded,
-            prompts,
-            beam_size=1,
-            max_length=min(2 * most, whisper.max_length),  # of which CTranslate2 writes half
+        prompts = [whisper.get_prompt(own, earlier, without_timestamps=True) for own in tokenizers]
+        generate = partial(
+            whisper.model.generate,
+            # CTranslate2 writes half as many tokens as this.
+            max_length=min(2 * (len(prompts[0]) + most_tokens(longest)), whisper.max_length),
             suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
             return_scores=True,
             return_no_speech_prob=True,
             **search,
         )
-        texts = [[t for t in each.sequences_ids[0] if t < tokenizers[0].eot] for each in found]
-        frames = [max(2, len(sound) // whisper.feature_extractor.hop_length) for sound in sounds]
-        timed = {
-            language: whisper.find_alignment(own, [t or [own.eot] for t in texts], encoded, frames)
-            for language, own in dict(zip(languages, tokenizers, strict=True)).items()
-        }
+        found = generate(_view(encoded), prompts, beam_size=1)
+        if unsure := [at for at, each in enumerate(found) if _FAILED < each.scores[0] < _SURE]:
+            again = generate(_view(encoded[unsure]), [prompts[n] for n in unsure], beam_size=_BEAMS)
+            for at, better in zip(unsure, again, strict=True):
+                found[at] = better
         return [
             _Attempt(
-                Transcript(language, [*map(_word, timed[language][at])]),
+                Transcript(language, self._words(each.sequences_ids[0], own, steps, len(sound))),
                 each.scores[0],
                 each.no_speech_prob,
             )
-            for at, (language, each) in enumerate(zip(languages, found, strict=True))
+            for language, own, each, steps, sound in zip(
+                languages, tokenizers, found, encoded, sounds, strict=True
+            )
         ]
 
-    def _languages(self, encoded: Any, count: int, hints: Hints) -> list[str]:
+    def _encoded(self, sound: _Sound, seconds: int) -> NDArray[np.float32]:
+        """One at a time is quicker than a batch, which would not fit the processor's cache."""
+        padded = np.pad(sound, (0, SAMPLE_RATE * seconds - len(sound)))
+        return np.array(self._whisper.encode(self._whisper.feature_extractor(padded, padding=0)))
+
+    def _languages(self, encoded: NDArray[np.float32], hints: Hints) -> list[str]:
         if hints.language or not self._whisper.model.is_multilingual:
-            return [hints.language or "en"] * count
-        found = self._whisper.model.detect_language(encoded)
-        return hints.languages([{token[2:-2]: chance for token, chance in own} for own in found])
+            return [hints.language or "en"] * len(encoded)
+
+        def detect(steps: NDArray[np.float32]) -> list[str]:
+            found = self._whisper.model.detect_language(_view(steps))
+            return hints.languages(
+                [{token[2:-2]: chance for token, chance in own} for own in found]
+            )
+
+        if hints.usual and {*detect(encoded[:, :_OPENING])} == {hints.usual}:
+            return [hints.usual] * len(encoded)
+        return detect(encoded)
+
+    def _words(
+        self, tokens: list[int], tokenizer: Tokenizer, steps: NDArray[np.float32], samples: int
+    ) -> list[Word]:
+        if not (text := [token for token in tokens if token < tokenizer.eot]):
+            return []
+        frames = max(2, samples // self._whisper.feature_extractor.hop_length)
+        (timed,) = self._whisper.find_alignment(tokenizer, [text], _view(steps[None]), frames)
+        return [*map(_word, timed)]
+
+
+def _view(steps: NDArray[np.float32]) -> Any:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(steps))
 
 
 def _word(timed: dict[str, Any]) -> Word:

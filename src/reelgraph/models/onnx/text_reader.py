@@ -43,7 +43,7 @@ class RapidTextReader:
         with self._lock, self._as_model_errors():
             found = self._ocr(_pixels(picture), use_det=True, use_cls=False, use_rec=False)
         boxes = getattr(found, "boxes", None)
-        return [] if boxes is None else [np.float32(corners) for corners in boxes]
+        return [] if boxes is None else [np.asarray(corners, np.float32) for corners in boxes]
 
     def read(self, picture: Image, lines: Sequence[NDArray[np.float32]]) -> list[tuple[str, float]]:
         if not lines:
@@ -51,7 +51,7 @@ class RapidTextReader:
         pixels = _pixels(picture)
         with self._lock, self._as_model_errors():
             found = self._ocr.recognize_txt([get_rotate_crop_image(pixels, own) for own in lines])
-        return [*zip(found.txts, map(float, found.scores), strict=True)]
+        return [*zip(found.txts or (), map(float, found.scores), strict=True)]
 
     @contextmanager
     def _as_model_errors(self) -> Iterator[None]:

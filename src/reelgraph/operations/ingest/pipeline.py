@@ -70,7 +70,7 @@ class Ingestion:
             return Observed(new, frames, file.partial, 0, sampled.tracks, rate, sampled.screen)
 
         subtitles = subtitles_for(video, path, self.settings, self.database)
-        recipe = partial(Recipe.for_file, self.settings, subtitles and subtitles.setting)
+        recipe = partial(Recipe.for_file, self.settings, subtitles.setting if subtitles else None)
         outcome = self._version(video, recipe, observe, path, subtitles)
         self._journal(video).remove()
         speech_journal(video, self.settings).remove()
