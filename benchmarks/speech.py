@@ -109,7 +109,8 @@ def fleurs(folder: Path, work: Path) -> dict[str, list[tuple[Path, str]]]:
     """Each sentence as a clip, by its language."""
     sets = defaultdict(list)
     for file in sorted(folder.glob("*.ogg")):
-        clip = write_talk(work / f"{file.stem}.mp4", decode_audio(str(file), RATE), BLACK)
+        if not (clip := work / f"{file.stem}.mp4").exists():
+            write_talk(clip, decode_audio(str(file), RATE), BLACK)
         sets[file.stem[:2]].append((clip, file.with_suffix(".txt").read_text(encoding="utf-8")))
     return sets
 

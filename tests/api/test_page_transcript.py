@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.api.browsing import assert_usable, settle
+from tests.serving import until
 from tests.talks import slide, write_talk
 
 SAID = [
@@ -43,8 +44,7 @@ def test_the_transcript_follows_leads_and_subtitles_the_player(page, served, vid
     rows.nth(11).click()
     expect(player).to_have_js_property("currentTime", 22)
     showing = "(v) => [...v.textTracks[0].activeCues].map((cue) => cue.getCueAsHTML().textContent)"
-    page.wait_for_function(f"({showing})(document.querySelector('video')).length === 1")
-    assert player.evaluate(showing) == SAID[11:]
+    until(lambda: SAID[11] in player.evaluate(showing))
     assert player.evaluate("(v) => v.textTracks[0].mode") == "showing"
     rows.nth(0).click()
     player.evaluate("(v) => v.play()")

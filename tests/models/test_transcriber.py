@@ -8,12 +8,12 @@ from scipy.signal import resample_poly
 
 from reelgraph.errors import ModelError, SettingsError
 from reelgraph.models.roles import Models
-from reelgraph.models.transcripts import SAMPLE_RATE, Hints
+from reelgraph.models.transcripts import SAMPLE_RATE, Hints, Transcript, Word, repeats_itself
 from reelgraph.scene.text.terms import plain_words
 from reelgraph.settings import Settings
 from tests.talks import RATE, speech
 
-FIRST, SECOND = "The train leaves early in the morning.", "Please close the window."
+FIRST, SECOND = "We are going to the market in the morning.", "Please close the window."
 
 
 def sound(seconds, sentences):
@@ -75,3 +75,8 @@ from reelgraph.models.ctranslate import transcriber
 from reelgraph.models.onnx import text_reader
 print("torch" in sys.modules, os.environ["ORT_DISABLE_TELEMETRY"])"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False 1\n"
+
+
+def test_a_loop_is_told_from_a_chant_by_its_speed():
+    chant = Transcript("en", [Word(0, 0, " one more time,", 1)] * 12)
+    assert [repeats_itself(chant, seconds * SAMPLE_RATE) for seconds in (3, 15)] == [True, False]

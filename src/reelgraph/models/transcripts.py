@@ -9,6 +9,7 @@ from reelgraph.errors import SettingsError
 SAMPLE_RATE = 16_000
 
 _TOKENS_PER_SECOND, _MOST_TOKENS = 20, 220
+_MOST_BYTES_PER_SECOND = 25
 _SURE_OF_LANGUAGE = 0.8
 _REPETITIVE = 2.4
 """Whisper's own bound on how well a text may compress."""
@@ -60,9 +61,11 @@ def most_tokens(samples: int) -> int:
     return min(_TOKENS_PER_SECOND * (1 + samples // SAMPLE_RATE), _MOST_TOKENS)
 
 
-def repeats_itself(transcript: Transcript) -> bool:
+def repeats_itself(transcript: Transcript, samples: int) -> bool:
+    """People repeat themselves too, but not faster than anyone can speak."""
     text = "".join(word.text for word in transcript.words).encode()
-    return len(text) > _REPETITIVE * len(zlib.compress(text))
+    too_fast = len(text) > _MOST_BYTES_PER_SECOND * samples / SAMPLE_RATE
+    return too_fast and len(text) > _REPETITIVE * len(zlib.compress(text))
 
 
 def is_invented(log_chance: float, no_speech: float) -> bool:

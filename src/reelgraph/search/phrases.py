@@ -1,6 +1,7 @@
 """How well passages fit a query: as its very words, nearly so, or by what they mean."""
 
 import math
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,12 +17,13 @@ _RUNS_ON_SECONDS = 3
 """A phrase may go on into a passage that follows so soon."""
 _EXACT = {"telling": 1.0, "everyday": 0.8, "empty": 0.55}
 """The score of an exact phrase. Who looks for "a dog" may rather see one than hear the word."""
+_QUOTES = '"“”'
 _RESPELT = 0.001
 _NEAR, _NEAR_SCORES = 0.8, (0.75, 0.995)
 """From this likeness of their letters, words may be the query's, misheard or mistyped."""
 _FEWEST_NEAR_LETTERS = 6
-_MEANING, _WORDS, _BIAS, _MOST_BY_MEANING = 11, 4, -7.5, 0.9
-"""Log-odds. Even odds take a cosine of 0.68, or 0.5 with half of the words, or 0.32 with all."""
+_MEANING, _WORDS, _BIAS, _MOST_BY_MEANING = 10, 2, -4.3, 0.9
+"""Log-odds. A score of 0.5 takes a cosine of 0.45, or of 0.25 with all of the words."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,10 @@ class Fit:
 class Phrase:
     def __init__(self, text: str, everyday: Container[str]) -> None:
         """`everyday` holds the terms for things that are often seen."""
-        self._folded, self.terms, words = folded(text), terms(text), plain_words(text)
+        self.terms, words = terms(text), plain_words(text)
+        self._as_typed = re.compile(
+            rf"(?<![a-z\d]){re.escape(folded(text).strip(_QUOTES))}(?![a-z\d])"
+        )
         self._letters = "".join(words)
         pairs = zip(self.terms, words, strict=True)
         self._content = {term for term, word in pairs if not is_function_word(word)}
@@ -70,7 +75,7 @@ class Phrase:
         """The likeness of the part of a text that is most like the query, and its score."""
         own, words = terms(text), plain_words(text)
         if self.terms and f" {' '.join(self.terms)} " in f" {' '.join(own)} ":
-            return 1, self._exact - _RESPELT * (self._folded not in folded(text))
+            return 1, self._exact - _RESPELT * (not self._as_typed.search(folded(text)))
         if not (self._may_be_near and self._numbers <= {*own}):
             return 0, 0
         size = len(self.terms)

@@ -10,7 +10,7 @@ from reelgraph.scene import geometry
 from reelgraph.scene.boxes import Box
 from reelgraph.scene.text.terms import plain_words
 
-_LEAST_SCORE, _LEAST_SCORE_IN_A_SCENE, _SURE = 0.8, 0.9, 0.97
+_LEAST_SCORE, _SURE = 0.8, 0.9
 _LOW = 0.7
 _MISREAD = 80
 """Two readings of one line are this much alike, of 100."""
@@ -59,11 +59,11 @@ class Line:
         """A reader finds a letter or two in any fence or window."""
         if self.steady and self.lettering.plain:
             return self.score >= _LEAST_SCORE and len(self.letters) >= 2
-        return self.score >= _LEAST_SCORE_IN_A_SCENE and len({*self.letters}) >= 3
+        return self.score >= _SURE and len({*self.letters}) >= 3
 
     def see_again(self, slide_like: bool, backdrop: bool) -> None:
         """Text that is low in a picture with no backdrop is a subtitle."""
-        own = self.lettering.plain and (backdrop or not self.is_low)
+        own = self.lettering.plain and not self.is_clock and (backdrop or not self.is_low)
         self.slide_votes += 1 if slide_like and own else -2
         self.steady = True
 
@@ -96,7 +96,8 @@ class Line:
 
     def _is_misread(self, new: "Line") -> bool:
         """Two sure readings that differ are two texts, though it be by one word."""
-        sure = self.steady and new.steady and min(self.score, new.score) >= _SURE
+        clean = self.steady and self.lettering.plain and new.lettering.plain
+        sure = clean and min(self.score, new.score) >= _SURE
         numbers = [re.findall(r"\d", each.letters) for each in (self, new)]
         return (
             not sure and numbers[0] == numbers[1] and ratio(self.letters, new.letters) >= _MISREAD

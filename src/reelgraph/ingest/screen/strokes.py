@@ -21,20 +21,27 @@ _DENSE = 0.04
 """Where there is text, this share of a window's pixels rises, and as many fall."""
 _CRISP = 0.6
 """Where it was drawn by a computer, there are this many strong edges for each soft one."""
-_LOST, _GAINED = 0.4, 0.25
-"""A letter has changed if it loses or gains this share of its edges."""
+_LOST, _REPAINTED = 0.4, 1 / 150
+"""A letter has changed if it loses this share of its edges or, on an even background, if this share
+of a square as high as its line turns from ink to paper or back."""
 _PLAIN, _SMOOTH, _STILL, _ONE_COLOUR = 0.9, 0.6, 0.6, 0.5
 
 
 class Strokes:
     def __init__(self, time: float, picture: Image) -> None:
         self.time = time
-        grey = np.asarray(picture.convert("L"))
-        self._slopes = cv2.Sobel(grey, cv2.CV_16S, 1, 0, ksize=1)
-        self.shape: tuple[int, int] = grey.shape
-        some = grey[::8, ::8].astype(np.int16)
-        self.has_backdrop = bool((np.abs(some - np.median(some)) <= _FLAT).mean() >= _ONE_COLOUR)
+        self._grey = np.asarray(picture.convert("L"))
+        self.shape: tuple[int, int] = self._grey.shape
+
+    @cached_property
+    def _slopes(self) -> NDArray[Any]:
+        return _slopes(self._grey)
+
+    @cached_property
+    def has_backdrop(self) -> bool:
         """Whether half of it is of one shade."""
+        some = self._grey[::8, ::8]
+        return bool((np.abs(some - np.median(some)) <= _FLAT).mean() >= _ONE_COLOUR)
 
     @cached_property
     def strong(self) -> Mask:
@@ -48,7 +55,7 @@ class Strokes:
 
     def forget(self) -> None:
         """Let go of what can be worked out again."""
-        for name in ("strong", "faint", "crisp"):
+        for name in ("_slopes", "strong", "faint", "crisp"):
             vars(self).pop(name, None)
 
     @cached_property
@@ -71,40 +78,48 @@ class Strokes:
         return ..., slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
 
     def patch(self, box: Box) -> NDArray[Any]:
-        return self._slopes[self.pixels(box)].copy()
+        return self._grey[self.pixels(box)].copy()
 
 
 class Lettering:
     """The edges of one line of text, by which it is known again in later pictures."""
 
     def __init__(self, strokes: Strokes, box: Box) -> None:
-        self.box, self._shape = box, strokes.shape
-        slopes = strokes.patch(box)
+        self.box, self._shape, self._grey = box, strokes.shape, strokes.patch(box)
+        slopes = _slopes(self._grey)
         # The letters' own edges are the sharpest, and what shows between them may move.
         self._least = max(_FAINT, int(np.percentile(np.abs(slopes), 98)) // 2)
-        self._strong, self._faint = _edges(slopes, self._least), _edges(slopes, self._least // 3)
+        self._edges = _edges(slopes, self._least)
         self.plain = bool((np.abs(slopes[[0, -1]]) <= _FLAT).mean() >= _PLAIN)
         """Whether it stands on an even background."""
 
     def is_in(self, strokes: Strokes) -> bool:
         if strokes.shape != self._shape:
             return False
-        slopes = strokes.patch(self.box)
-        own = self._by_letter(self._strong)
-        usual = np.maximum(own, max(own.mean(), 4))
-        lost = self._by_letter(self._strong & ~_edges(slopes, self._least // 3))
-        gained = self._by_letter(_edges(slopes, self._least) & ~self._faint) * self.plain
-        return bool((lost <= _LOST * usual).all() and (gained <= _GAINED * usual).all())
-
-    @staticmethod
-    def _by_letter(edges: Mask) -> NDArray[Any]:
-        _, height, width = edges.shape
-        return np.add.reduceat(edges.sum(axis=(0, 1)), range(0, width, max(4, height // 2)))
+        grey = strokes.patch(self.box)
+        if self.plain:
+            repainted = _by_letter(cv2.absdiff(grey, self._grey) > np.ptp(self._grey) // 2)
+            if repainted.max() >= max(3, _REPAINTED * len(grey) ** 2):
+                return False
+        own = _by_letter(self._edges)
+        lost = _by_letter(self._edges & ~_edges(_slopes(grey), self._least // 3))
+        return bool((lost <= _LOST * np.maximum(own, max(own.mean(), 4))).all())
 
 
 def dense(edges: Mask) -> Mask:
     """For each window, whether enough of these edges lie in it to be a word."""
     return np.asarray(np.minimum(*map(_shares, edges)) >= _DENSE)
+
+
+def _slopes(grey: NDArray[Any]) -> NDArray[Any]:
+    return cv2.Sobel(grey, cv2.CV_16S, 1, 0, ksize=1)
+
+
+def _by_letter(pixels: Mask) -> NDArray[Any]:
+    """How many there are in each stretch of a line that is about as wide as a letter."""
+    height, width = pixels.shape[-2:]
+    columns = pixels.reshape(-1, width).sum(axis=0)
+    return np.add.reduceat(columns, range(0, width, max(4, height // 2)))
 
 
 def _edges(slopes: NDArray[Any], least: int) -> Mask:

@@ -50,11 +50,6 @@ class _Attempt(NamedTuple):
     log_chance: float
     no_speech: float
 
-    @property
-    def failed(self) -> bool:
-        lost = self.log_chance < _FAILED and self.no_speech < _MAY_BE_SILENT
-        return lost or repeats_itself(self.transcript)
-
 
 class TunedTranscriber:
     def __init__(self, settings: Settings, progress: Progress) -> None:
@@ -85,9 +80,10 @@ class TunedTranscriber:
         return [done[at] for at in range(len(sounds))]
 
     def _mended(self, attempt: _Attempt, sound: _Sound, hints: Hints) -> Transcript:
-        if attempt.failed:
+        lost = attempt.log_chance < _FAILED and attempt.no_speech < _MAY_BE_SILENT
+        if lost or repeats_itself(attempt.transcript, len(sound)):
             (attempt,) = self._attempt([sound], _WHOLE, hints)
-        if repeats_itself(attempt.transcript):
+        if repeats_itself(attempt.transcript, len(sound)):
             (attempt,) = self._attempt([sound], _WHOLE, hints, no_repeat_ngram_size=4)
         invented = is_invented(attempt.log_chance, attempt.no_speech)
         return attempt.transcript._replace(words=[]) if invented else attempt.transcript

@@ -50,7 +50,7 @@ class WhisperTranscriber:
             found = self._batcher.map(partial(self._batch, hints=hints), sounds)
             return [
                 self._batch([sound], hints, no_repeat_ngram_size=4)[0]
-                if repeats_itself(transcript)
+                if repeats_itself(transcript, len(sound))
                 else transcript
                 for sound, transcript in zip(sounds, found, strict=True)
             ]
