@@ -45,7 +45,7 @@ def main() -> None:
         library.db_start()
         first = None
         for name, file in jobs.items():
-            stored, peak = ingested(file, home)
+            stored, peak = ingested(file, home, "--extract", "objects")
             first = first or peak
             shown, tracks = library.show(stored), library.tracks(stored)
             boxes = sum(len(track.boxes) for track in tracks) / (len(tracks) or 1)
@@ -56,10 +56,10 @@ def main() -> None:
         library.db_stop()
 
 
-def ingested(file: Path, home: Path) -> tuple[str, int]:
+def ingested(file: Path, home: Path, *options: str) -> tuple[str, int]:
     """The video's id, and the command's peak memory in kilobytes."""
     command = [sys.executable, "-m", "reelgraph", "--home", home, "ingest", file, "--json"]
-    with subprocess.Popen([*command, "--extract", "objects"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE) as process:
         (outcome,) = json.load(process.stdout)
         _, _, usage = os.wait4(process.pid, 0)
     if outcome["error"]:
@@ -69,18 +69,17 @@ def ingested(file: Path, home: Path) -> tuple[str, int]:
 
 def repeated(source: Path, count: int, folder: Path) -> Path:
     """Its packets, copied again and again."""
-    target, shift = folder / "repeated.mp4", 0
+    target, length = folder / f"repeated-{count}.mp4", VideoFile(source).duration
     with av.open(str(target), "w") as output:
         with av.open(str(source)) as file:
-            stream = output.add_stream_from_template(file.streams.video[0])
-        for _ in range(count):
+            streams = [output.add_stream_from_template(each) for each in file.streams]
+        for turn in range(count):
             with av.open(str(source)) as file:
-                length = file.streams.video[0].duration
-                for packet in (each for each in file.demux(video=0) if each.dts is not None):
+                for packet in (each for each in file.demux() if each.size and each.pts >= 0):
+                    shift = round(turn * length / packet.time_base)
                     packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
-                    packet.stream = stream
+                    packet.stream = streams[packet.stream.index]
                     output.mux(packet)
-            shift += length
     return target
 
 

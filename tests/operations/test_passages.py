@@ -9,6 +9,8 @@ import pytest
 
 from reelgraph import InputError, Library, NotFoundError, SettingsError
 from reelgraph.ingest import passage_limit
+from reelgraph.ingest.video.file import VideoFile
+from reelgraph.models.footage import footage
 from reelgraph.scene.passages import Passage
 from tests.clips import write_clip
 from tests.talks import slide, speech, write_subtitles, write_talk
@@ -81,7 +83,11 @@ def test_a_talk_with_slides(worded, talk, tmp_path):
     assert [(e.start, e.end, e.sentence) for e in slides] == [
         (20 * at, 20 * at + 20, f"A slide shows “{title}”.") for at, title in enumerate(titles)
     ]
-    assert {frame.slide for frame in worded.show("talk").frames} == {0, 1, 2}
+    shown = worded.show("talk")
+    assert {(f.slide, f.caption, bool(f.thumbnail)) for f in shown.frames} == {
+        (n, "", True) for n in range(3)
+    }
+    assert {entity.name for entity in shown.entities} == {"slide"}
     assert worded.caption("talk", paragraph=True).text
 
     page = (Path(__file__).parents[2] / "docs" / "transcripts.md").read_text()
@@ -105,7 +111,7 @@ def test_a_talk_with_slides(worded, talk, tmp_path):
         ("t141", 20, "screen"),
         ("charges interest on payments", 25, "subtitles"),
         ("before the spring mites weaken", 10, "subtitles"),
-        ("tremors come before a volcano blows up", 55, "subtitles"),
+        ("tremors as a warning sign", 55, "subtitles"),
     ]:
         for within in (None, "talk"):
             (first, *_) = worded.search(query, video=within)
@@ -121,6 +127,22 @@ def test_a_talk_with_slides(worded, talk, tmp_path):
     assert worded.export("talk", "json") == before
     assert len(json.loads(before)["passages"]) == len(SENTENCES) + 6
     assert worded.search("t141")[0].start == 20
+
+
+def test_a_slide_with_a_picture_is_captioned_and_each_brief_slide_has_a_frame(worded, tmp_path):
+    slides = [
+        (2.5 * at, slide(f"Step {word}"))
+        for at, word in enumerate("one two three four five six".split())
+    ]
+    slides[2][1].paste(next(VideoFile(footage("bikes.mp4")).pictures([5], 500))[1], (600, 300))
+    worded.ingest(write_talk(tmp_path / "steps.mp4", None, slides, seconds=15))
+    captioned = {frame.slide: bool(frame.caption) for frame in worded.show("steps").frames}
+    assert captioned == {at: at == 2 for at in range(6)}
+    assert [e.start for e in worded.events("steps") if e.subject == "slide"] == [
+        t for t, _ in slides
+    ]
+    worded.ingest(tmp_path / "steps.mp4", extract="captions")
+    assert all(frame.caption for frame in worded.show("steps").frames)
 
 
 def test_chapters_follow_the_topics_where_there_are_no_slides(library, import_captions, tmp_path):

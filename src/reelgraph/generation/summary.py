@@ -87,14 +87,16 @@ class Summarizer:
         seen = titled_chapters(self.contents, self.events)
         if not (self._spoken or self._slides) and (seen or not self.passages):
             return [(_Span(chapter.start, chapter.end), chapter.text) for chapter in seen]
+        # A video that is known only by imported captions may have subtitles that outlast them.
+        end = max([self.contents.duration, *(passage.end for passage in self.passages)])
         starts = chapter_starts(
             [quote.start for quote in self._spoken],
             self._meanings(self._spoken),
             [(span.start, span.end) for span, _ in self._slides],
             [chapter.start for chapter in seen],
-            self.contents.duration,
+            end,
         )
-        return [(_Span(*ends), "") for ends in pairwise([*starts, self.contents.duration])]
+        return [(_Span(*ends), "") for ends in pairwise([*starts, end])]
 
     def _told(self, span: _Span, count: int) -> list[Quote]:
         """What is said comes first. Where little is, what is shown or done fills in."""

@@ -75,6 +75,7 @@ class Frame(Positioned):
     chapter: Count
     context: list[Seconds] | None = None
     slide: Count | None = None
+    only_text: bool | None = None
 
 
 class Mention(Positioned):
@@ -194,8 +195,8 @@ class Citation(Properties):
 
 
 Kind = type[Properties]
-_SPARSE = ("context", "doubted")
-"""Lists that are mostly empty, and are then not stored."""
+_SPARSE = {"context": "[]", "doubted": "[]", "only_text": "false"}
+"""Properties that mostly have these values, and are then not stored."""
 
 
 @dataclass(frozen=True)
@@ -264,7 +265,11 @@ def projection(variable: str, kind: Kind, result: type | None = None, /, **more:
     """A Cypher map of the declared properties, or of those that a `result` dataclass has too."""
     names = kind.model_fields if result is None else shared_fields(kind, result)
     if result:
-        more |= {name: f"coalesce({variable}.{name}, [])" for name in names if name in _SPARSE}
+        more |= {
+            name: f"coalesce({variable}.{name}, {_SPARSE[name]})"
+            for name in names
+            if name in _SPARSE
+        }
     items = [f".{name}" for name in names if name not in more]
     return f"{variable} {{{', '.join([*items, *(f'{key}: {v}' for key, v in more.items())])}}}"
 

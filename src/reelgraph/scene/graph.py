@@ -145,6 +145,8 @@ class Frame:
     """The times of the other frames that the captioner saw as it wrote this one's caption."""
     slide: int | None = None
     """The number of the slide that it shows, counted from 0."""
+    only_text: bool = False
+    """Whether that slide holds nothing else. Vision models would take its words for things."""
 
 
 @dataclass(frozen=True)

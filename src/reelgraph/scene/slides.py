@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from reelgraph import results
-from reelgraph.scene.graph import DETECTOR, Event, Frame, Mention, MentionKey, VideoGraph
+from reelgraph.scene.graph import (
+    DETECTOR,
+    Event,
+    Frame,
+    Mention,
+    MentionKey,
+    SceneGraph,
+    VideoGraph,
+)
 from reelgraph.scene.passages import SCREEN, Passage, shared_seconds
 
 SLIDE, SHOW = "slide", "show"
@@ -60,7 +68,9 @@ def with_slide_mentions(frames: Sequence[Frame], slides: Sequence[ShownSlide]) -
     for slide in slides:
         mention = Mention(SLIDE, sources=(DETECTOR,), score=slide.title.confidence)
         for at in slide.frames:
-            if _place_of_slide(frames[at]) is None:
+            if frames[at].only_text:
+                done[at] = replace(frames[at], graph=SceneGraph((mention,)))
+            elif _place_of_slide(frames[at]) is None:
                 graph = replace(frames[at].graph, mentions=(*frames[at].graph.mentions, mention))
                 done[at] = replace(frames[at], graph=graph)
     return done

@@ -95,7 +95,11 @@ def caption_frames(
     A batch holds whole windows, so that a captioner need look at each picture only once.
     """
     label = f"Captioning {sampled.file.path.name}"
-    captions, views, frames = sampled.captions(), sampled.views, iter(sampled.frames)
+    captions, views, frames = (
+        sampled.captions(),
+        sampled.views,
+        (f for f in sampled.frames if not f.only_text),
+    )
     left = sum(view not in captions for view in views)
     shown, done = [], 0
     batch: list[Request] = []
@@ -111,15 +115,17 @@ def caption_frames(
             captions.update(zip((request.view for request in batch), answers, strict=False))
             batch, done = [], done + len(batch)
             progress(label, done, left)
-    return [
+    captioned = [
         replace(frame, caption=captions[view], context=view.context)
         for frame, view in zip(shown, views, strict=True)
     ]
+    others = illustrate(sampled.file, [f for f in sampled.frames if f.only_text], thumbnails)
+    return sorted(captioned + others, key=lambda frame: frame.time)
 
 
 def illustrate(video: VideoFile, frames: Sequence[Frame], thumbnails: Path) -> list[Frame]:
     """Add thumbnails to frames that need no caption."""
-    pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE)
+    pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE) if frames else ()
     return [
         _with_thumbnail(frame, picture, thumbnails)
         for frame, (_, picture) in zip(frames, pictures, strict=True)

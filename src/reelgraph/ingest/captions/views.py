@@ -49,9 +49,10 @@ def frames_together(settings: Settings) -> int:
 def windows(frames: Sequence[Frame], settings: Settings) -> Iterator[list[View]]:
     """The frames' views, in runs of neighbours. The middle frame of a run is shown with the rest.
 
-    The others are shown alone, so that their captions can still check that one.
+    The others are shown alone, so that their captions can still check that one. A slide of
+    nothing but text has no view.
     """
-    for run in _runs(frames):
+    for run in _runs([frame for frame in frames if not frame.only_text]):
         count = math.ceil(len(run) / frames_together(settings))
         for at in range(count):
             own = run[len(run) * at // count : len(run) * (at + 1) // count]

@@ -54,6 +54,7 @@ def find_objects(
                 frame,
                 detections=_renumbered(detections[frame.time], range(len(tracks), 2**31)),
                 still=_is_still(shot, frame.time),
+                only_text=frame.only_text and all(d.track is None for d in detections[frame.time]),
             )
             for frame in with_frames_at(own, detections.keys() - {frame.time for frame in own})
         ]

@@ -7,6 +7,7 @@ moving camera, wait for one, and wait longer each time that a look finds nothing
 """
 
 import math
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import takewhile
@@ -60,6 +61,7 @@ class ScreenReading:
         self._glances: deque[Strokes] = deque(maxlen=round(_LONGEST_WAIT / _GLANCE_SECONDS) + 2)
         self._known: Mask = np.zeros(0, bool)
         """The edges that have been looked at."""
+        self._only_text: list[float] = []
         self._pending = 0
         """For how many glances in a row there have been new edges."""
         self._next_glance = 0.0
@@ -85,6 +87,8 @@ class ScreenReading:
                 line.see_again(slide_like, strokes.has_backdrop)
             self._look_if_due(now, draw, before)
             before.forget()
+            if slide_like and strokes.is_empty_beside(line.place for line in self._showing):
+                self._only_text.append(now)
 
     def finish(self, duration: float) -> list[Line]:
         """Every line, in the order in which they were found."""
@@ -94,6 +98,11 @@ class ScreenReading:
         for line in [*self._showing]:
             self._end(line, duration)
         return self._lines
+
+    def shows_only_text(self, time: float) -> bool:
+        """Going by the glances around it, since text that has just come on is not yet read."""
+        at = bisect_left(self._only_text, time - _GLANCE_SECONDS / 2)
+        return any(seen <= time + 2 * _GLANCE_SECONDS for seen in self._only_text[at : at + 1])
 
     def _stays(self, line: Line, strokes: Strokes) -> bool:
         if line.is_clock and strokes.time < line.start + _CLOCK_SECONDS:

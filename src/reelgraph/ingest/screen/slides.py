@@ -1,7 +1,7 @@
 """Which text is a slide's, when each slide is shown, and the frames that slides earn."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -49,7 +49,9 @@ def find_slides(lines: Iterable[Line]) -> list[Slide]:
     return [slide for slide in slides if slide.end - slide.start >= _BRIEFEST]
 
 
-def with_slides(sample: Sample, slides: Sequence[Slide]) -> Sample:
+def with_slides(
+    sample: Sample, slides: Sequence[Slide], only_text: Callable[[float], bool]
+) -> Sample:
     """Each slide gets a frame while the budget lasts, and spans then meet where slides do."""
     frames, survey, budget = sample
     starts = [slide.start for slide in slides]
@@ -67,6 +69,7 @@ def with_slides(sample: Sample, slides: Sequence[Slide]) -> Sample:
     frames = with_frames_at(frames, {*earned[: budget - len(frames)]} - {f.time for f in frames})
     placed: list[Frame] = []
     for frame in (replace(frame, slide=number(frame.time)) for frame in frames):
+        frame = replace(frame, only_text=frame.slide is not None and only_text(frame.time))
         last = placed[-1] if placed else frame
         if last.slide != frame.slide and last.shot == frame.shot and last.end == frame.start:
             border = starts[frame.slide] if frame.slide is not None else slides[last.slide or 0].end

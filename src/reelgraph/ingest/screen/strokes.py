@@ -1,5 +1,6 @@
 """A picture as its upright edges. They show, far more cheaply than a model, where text may be."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from types import EllipsisType
 from typing import Any
@@ -24,6 +25,7 @@ _CRISP = 0.6
 _LOST, _REPAINTED = 0.4, 1 / 150
 """A letter has changed if it loses this share of its edges or, on an even background, if this share
 of a square as high as its line turns from ink to paper or back."""
+_EMPTY = 0.003
 _PLAIN, _SMOOTH, _STILL, _ONE_COLOUR = 0.9, 0.6, 0.6, 0.5
 
 
@@ -69,6 +71,13 @@ class Strokes:
         """Whether it is smooth, as a photograph seldom is, and mostly stands still."""
         smooth = (np.abs(self._slopes[::2]) <= _FLAT // 2).mean() >= _SMOOTH
         return bool(smooth and (self.strong & before.faint).sum() >= _STILL * self.strong.sum())
+
+    def is_empty_beside(self, boxes: Iterable[Box]) -> bool:
+        """But for a logo or a rule."""
+        marked = np.abs(self._slopes) > _FAINT // 2
+        for box in boxes:
+            marked[self.pixels(box)] = False
+        return bool(marked.mean() <= _EMPTY)
 
     def pixels(self, box: Box) -> tuple[EllipsisType, slice, slice]:
         """An index into the last two axes."""

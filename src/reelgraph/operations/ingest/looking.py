@@ -52,4 +52,4 @@ def _sampled_and_read(
     chosen = _sampled(file, settings, progress, reading.glance)
     lines = reading.finish(file.duration)
     passages = fewer_shown(screen_passages(lines), file.path.name)
-    return chosen and with_slides(chosen, find_slides(lines)), passages
+    return chosen and with_slides(chosen, find_slides(lines), reading.shows_only_text), passages

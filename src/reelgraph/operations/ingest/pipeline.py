@@ -191,8 +191,6 @@ class Ingestion:
     def _captioned(self, sampled: "Sampled", later: Backlog, thumbnails: Path) -> list[Frame]:
         from reelgraph.ingest.captions.frames import caption_frames, illustrate
 
-        if not sampled.frames:
-            return []
         if "captions" not in self.settings.extract:
             uncaptioned = [replace(frame, caption="", context=()) for frame in sampled.frames]
             return illustrate(sampled.file, uncaptioned, thumbnails)

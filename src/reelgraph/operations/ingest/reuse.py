@@ -33,6 +33,7 @@ class Reuse:
             View.of(frame).asked(settings): frame.caption
             for version in self._agreeing(["captions"])
             for frame in reads.frames(self._database, version.id)
+            if frame.thumbnail and not frame.only_text  # the others were never captioned
         }
 
     def _agreeing(self, stages: Sequence[str]) -> list[Version]:
