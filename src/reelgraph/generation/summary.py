@@ -32,7 +32,7 @@ class _Span:
     end: float
 
     def holds(self, part: Quote | Event) -> bool:
-        return self.start <= (part.start + part.end) / 2 < self.end or part.start == self.end == 0
+        return self.start <= (part.start + part.end) / 2 < self.end
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,10 @@ class Summarizer:
         return [*spoken_quotes([each for each in self.passages if each.source in SPOKEN])]
 
     @cached_property
+    def _shown(self) -> list[Quote]:
+        return [Quote.of([each], each.text) for each in self.passages if each.source == SCREEN]
+
+    @cached_property
     def _slides(self) -> list[tuple[_Span, str]]:
         """Those that follow each other under one title are one."""
         titled = [(event, title) for event in self.events if (title := slide_title(event))]
@@ -107,29 +111,22 @@ class Summarizer:
             return best(quotes, self._meanings(quotes), count, about) if quotes else []
 
         said = [*filter(span.holds, self._spoken)]
+        shown = [*filter(span.holds, self._shown)]
         whole = [quote for quote in said if quote.fitness >= _STANDS_ALONE]
         chosen = choose(whole)
         if sum(quote.end - quote.start for quote in whole) < _TALKING * (span.end - span.start):
-            others = choose(self._shown(span, _SHORTEST_SHOWN)) or self._done(span)
-            distinct = [*{quote.text: quote for quote in others[::-1]}.values()][::-1]
-            chosen += distinct[: max(count - len(chosen), count > 1)]
-        chosen = chosen or choose(said or self._shown(span, 1))
+            written = [q for q in shown if title and len(q.text.split()) >= _SHORTEST_SHOWN]
+            chosen += (choose(written) or self._done(span))[: max(count - len(chosen), count > 1)]
+        chosen = chosen or choose(said or shown)
         return sorted(chosen, key=lambda quote: quote.start)
 
-    def _shown(self, span: _Span, fewest_words: int) -> list[Quote]:
-        """The text of its slides, or any text on screen in a video that has no events."""
-        slides = [own for own, _ in self._slides] if self.events else [span]
-        texts = (Quote.of([each], each.text) for each in self.passages if each.source == SCREEN)
-        return [
-            quote
-            for quote in filter(span.holds, texts)
-            if len(quote.text.split()) >= fewest_words and any(own.holds(quote) for own in slides)
-        ]
-
     def _done(self, span: _Span) -> list[Quote]:
-        """What a captioner makes of a slide is worth less than the slide's own title."""
-        own = main_first([event for event in self.events if span.holds(event)])
-        return [*map(Quote.of_event, [*filter(slide_title, own)] or own)]
+        """Its events, the main one first and each sentence once."""
+        own = [e for e in self.events if span.holds(e) or span.start == e.start == e.end]
+        quotes: dict[str, Quote] = {}
+        for event in main_first(own):
+            quotes.setdefault(event.sentence, Quote.of_event(event))
+        return [*quotes.values()]
 
     def _slide_title(self, span: _Span) -> str:
         """That of the first slide which begins in it, if slides fill a good part of it."""

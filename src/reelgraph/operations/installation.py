@@ -16,7 +16,7 @@ from reelgraph.models import backend, hub
 from reelgraph.models.ctranslate.conversion import is_converted
 from reelgraph.models.roles import Models
 from reelgraph.results import Check, Progress
-from reelgraph.settings import NO_MODEL, Settings, without_secrets
+from reelgraph.settings import BUILTIN, NO_MODEL, Settings, without_secrets
 
 _LEAST_FREE_BYTES = 10**9
 
@@ -48,6 +48,10 @@ def examine(settings: Settings, database: Database) -> Iterator[Check]:
     if {"objects", "screen"} & {*settings.extract} and sys.platform == "linux":
         yield _tracker()
     yield from (_model(role, settings) for role in hub.local_roles(settings))
+    if "screen" in settings.extract:
+        here = settings.text_reader == BUILTIN or Path(settings.text_reader).expanduser().is_file()
+        detail = f"{settings.text_reader}; " + ("RapidOCR on the CPU" if here else "no such file")
+        yield Check(name="text_reader", status="ok" if here else "failed", detail=detail)
     if settings.captioner_url and "captions" in settings.extract:
         detail = f"{settings.captioner} at {without_secrets(settings.captioner_url)}, not contacted"
         yield Check(name="captioner", status="ok", detail=detail)

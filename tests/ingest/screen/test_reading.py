@@ -109,6 +109,11 @@ def test_a_clock_is_not_read_at_every_tick(read):
     assert read.slides == []
 
 
+@pytest.mark.parametrize("size", [12, 260])
+def test_letters_may_be_tiny_or_huge(read, size):
+    assert read([(0, slide("", ["The End"], size=size))], 2) == [(0, 2, "The End")]
+
+
 def test_a_photograph_is_read_and_footage_without_text_gives_none(read, tmp_path):
     slide("Wet paint").save(tmp_path / "sign.png")
     assert [text for *_, text in read(tmp_path / "sign.png")] == ["Wet paint"]

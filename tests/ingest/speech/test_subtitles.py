@@ -60,6 +60,8 @@ def test_a_file_as_it_is_saved_gives_its_words_and_no_markup(content, tmp_path):
         ("", "no SubRip or WebVTT"),
         ("#EXTM3U\nother.ts\n", "no SubRip or WebVTT"),
         ("WEBVTT\n\n", "no cue"),
+        pytest.param(SRT + "word " * 2001, "limit of 10,000 characters", id="long cue"),
+        pytest.param(SRT * 200_000, "limit of 20 MB", id="long file"),
         (SRT.replace("00:00:", "01:00:"), "after the video's end"),
         (
             "".join(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
@@ -43,7 +44,7 @@ class Line:
 
     @property
     def letters(self) -> str:
-        return "".join(plain_words(self.text))
+        return _letters(self.text)
 
     @property
     def is_low(self) -> bool:
@@ -107,6 +108,11 @@ class Line:
         """Otherwise it is another slide's, as when a point of the agenda becomes a title."""
         sides = abs(self.place[0] - new.box[0]) + abs(self.place[2] - new.box[2])
         return sides < 0.02
+
+
+@lru_cache(maxsize=4096)
+def _letters(text: str) -> str:
+    return "".join(plain_words(text))
 
 
 def _without_digits(letters: str) -> str:

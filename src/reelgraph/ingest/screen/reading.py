@@ -2,7 +2,7 @@
 
 Twice a second comes a glance, which runs no model: it checks that the known lines are still there,
 and finds edges that are new since the last look. A look runs the text reader on the rows that have
-them. New edges that stand still and are crisp get a look at once. Others, such as a sign under a
+them. New edges that stand still and are crisp get a look within moments. Others, such as a sign under a
 moving camera, wait for one, and wait longer each time that a look finds nothing.
 """
 
@@ -13,39 +13,31 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL.Image import Image
 
+from reelgraph.ingest.screen.finding import Corners, Finder, with_margin
 from reelgraph.ingest.screen.lines import Line
 from reelgraph.ingest.screen.strokes import Lettering, Mask, Strokes, dense
 from reelgraph.ingest.video.file import Draw
 from reelgraph.models.roles import TextReader
 from reelgraph.scene import geometry
-from reelgraph.scene.boxes import Box
 
 _GLANCE_SECONDS, _EARLY = 0.5, 0.06
 _GLANCE_SIDE, _READING_SIDE = 960, 1920
-_SCOUTING_PIXELS = 480 * 270
-"""In a photograph, text is first looked for in so few."""
-_TRIED_LINES, _PROMISING = 3, 0.7
 _SHORTEST_WAIT, _LONGEST_WAIT = 2, 8
-_MARGIN = 0.06
-"""Of the picture's height, above and below the new edges."""
 _CLOCK_SECONDS = 60
 """A clock is read this often, and not at every tick."""
 _DRAWN = 0.6
 """A picture is drawn, and no photograph, if this share of its dense windows is crisp."""
 
-_Corners = NDArray[np.float32]
-
 
 class _Backoff:
-    def __init__(self, shortest: float) -> None:
-        self._shortest = self._wait = shortest
+    def __init__(self, shortest: float, longest: float) -> None:
+        self._shortest, self._longest, self._wait = shortest, longest, shortest
         self.until = 0.0
 
     def after_look(self, now: float, fruitful: bool) -> None:
-        self._wait = self._shortest if fruitful else min(3 * self._wait, _LONGEST_WAIT)
+        self._wait = self._shortest if fruitful else min(3 * self._wait, self._longest)
         self.until = now + self._wait - _EARLY
 
 
@@ -62,10 +54,12 @@ class ScreenReading:
         self._known: Mask = np.zeros(0, bool)
         """The edges that have been looked at."""
         self._only_text: list[float] = []
+        """The times of the glances that saw a slide with nothing on it but known lines."""
         self._pending = 0
         """For how many glances in a row there have been new edges."""
         self._next_glance = 0.0
-        self._urgent, self._patient = _Backoff(_GLANCE_SECONDS), _Backoff(_SHORTEST_WAIT)
+        self._urgent = _Backoff(_GLANCE_SECONDS, _SHORTEST_WAIT)
+        self._patient = _Backoff(_SHORTEST_WAIT, _LONGEST_WAIT)
         self._draw: Draw | None = None
 
     def glance(self, now: float, since: float, draw: Draw) -> None:
@@ -113,7 +107,7 @@ class ScreenReading:
         """Whatever is left in its place is new again."""
         line.end = max(time, line.start)
         self._showing.remove(line)
-        self._gone[line] = False
+        self._gone[line], self._urgent.until = False, 0  # another may have taken its place
         self._known[self._glances[-1].pixels(line.place)] = False
 
     def _look_if_due(self, now: float, draw: Draw, before: Strokes) -> None:
@@ -129,8 +123,8 @@ class ScreenReading:
         if not (patient or (urgent.any() and (drawn or now >= self._urgent.until))):
             return
         rows = np.flatnonzero((windows if patient else urgent).any(axis=1)) / len(windows)
-        top, bottom = max(0, rows[0] - _MARGIN), min(1, rows[-1] + 1 / len(windows) + _MARGIN)
-        fruitful = self._look(draw(_READING_SIDE), float(top), float(bottom), drawn)
+        top, bottom = with_margin(float(rows[0]), float(rows[-1]) + 1 / len(windows))
+        fruitful = self._look(draw(_READING_SIDE), top, bottom, drawn)
         # What still moved may have been caught fading in, and is looked at again when it stands.
         looked = strokes.pixels((0, top, 1, bottom))
         self._known[looked] = strokes.faint[looked] & before.faint[looked]
@@ -139,13 +133,13 @@ class ScreenReading:
         if patient:
             self._patient.after_look(now, fruitful)
         if urgent.any() or fruitful:
-            self._urgent.after_look(now, fruitful or bool(self._showing or self._gone))
+            self._urgent.after_look(now, fruitful or bool(self._gone))
 
     def _look(self, picture: Image, top: float, bottom: float, drawn: bool) -> bool:
         """Says whether it read any text."""
-        rows = (top, bottom) if drawn else self._scout(picture, top, bottom)
-        found = self._find(picture, *rows, math.inf) if rows else []
-        lines = [line for line in self._read(picture, found) if line.is_legible]
+        finder = Finder(self._reader(), picture, [line.place for line in self._showing])
+        found = finder.find(top, bottom) if drawn else finder.scout(top, bottom)
+        lines = [line for line in self._read(finder, found) if line.is_legible]
         for line in lines:
             self._add(line)
         recent = self._glances[0].time
@@ -156,63 +150,16 @@ class ScreenReading:
         }
         return bool(lines)
 
-    def _scout(self, picture: Image, top: float, bottom: float) -> tuple[float, float] | None:
-        """The rows of a photograph in which a cheap look finds new text, if it finds any."""
-        if picture.width * picture.height * (bottom - top) <= _SCOUTING_PIXELS:
-            return top, bottom
-        found = self._find(picture, top, bottom, _SCOUTING_PIXELS)
-        widest = sorted(found, key=lambda corners: -np.ptp(corners[:, 0]))[:_TRIED_LINES]
-        tried = (self._reader().read(picture, [corners])[0] for corners in widest)
-        if not any(len(text) > 2 and score >= _PROMISING for text, score in tried):
-            return None
-        boxes = [_box(corners, picture) for corners in found]
-        return max(0, min(b[1] for b in boxes) - _MARGIN), min(
-            1, max(b[3] for b in boxes) + _MARGIN
-        )
-
-    def _find(self, picture: Image, top: float, bottom: float, pixels: float) -> list[_Corners]:
-        """The new lines in these rows, or in more rows if one is cut by their edge."""
-        first, last = int(top * picture.height), math.ceil(bottom * picture.height)
-        band = picture.crop((0, first, picture.width, last))
-        scale = min(1, math.sqrt(pixels / (band.width * band.height)))
-        width, height = (max(32, 32 * round(side * scale / 32)) for side in band.size)
-        found = [
-            np.asarray(
-                corners * (band.width / width, band.height / height) + (0, first), np.float32
-            )
-            for corners in self._reader().find(band.resize((width, height), reducing_gap=2))
-        ]
-        found = [own for own in found if _is_wide(own) and not self._is_showing(_box(own, picture))]
-        heights = [y for corners in found for y in corners[:, 1]]
-        wider = (
-            max(0, top - 2 * _MARGIN) if any(y < first + 1 for y in heights) else top,
-            min(1, bottom + 2 * _MARGIN) if any(y > last - 2 / scale for y in heights) else bottom,
-        )
-        return found if wider == (top, bottom) else self._find(picture, *wider, pixels)
-
-    def _is_showing(self, box: Box) -> bool:
-        """Whether it lies within a known line, give or take a third of its height."""
-        slack = (box[3] - box[1]) / 3
-        return any(
-            max(left - box[0], top - box[1], box[2] - right, box[3] - bottom) <= slack
-            for left, top, right, bottom in (line.place for line in self._showing)
-        )
-
-    def _read(self, picture: Image, found: list[_Corners]) -> Iterator[Line]:
+    def _read(self, finder: Finder, found: list[Corners]) -> Iterator[Line]:
+        """Each line begins at the first of the glances that have held it ever since."""
         strokes, *earlier = reversed(self._glances)
-        for corners, (text, score) in zip(found, self._reader().read(picture, found), strict=True):
-            lettering = Lettering(strokes, box := _box(corners, picture))
+        readings = finder.reader.read(finder.picture, found)
+        for corners, (text, score) in zip(found, readings, strict=True):
+            lettering = Lettering(strokes, box := finder.box(corners))
             before = [*takewhile(lettering.is_in, earlier)]
-            start = [strokes, *before][-1].time
+            start, text = [strokes, *before][-1].time, " ".join(text.split())
             yield Line(
-                " ".join(text.split()),
-                score,
-                box,
-                lettering,
-                start,
-                strokes.time,
-                bool(before),
-                changed=start,
+                text, score, box, lettering, start, strokes.time, bool(before), changed=start
             )
 
     def _add(self, new: Line) -> None:
@@ -228,15 +175,3 @@ class ScreenReading:
         else:
             self._lines.append(new)
         self._showing.append(same or new)
-
-
-def _is_wide(corners: _Corners) -> bool:
-    """A lone letter is seldom one, and is never stored."""
-    top_left, top_right, _, bottom_left = corners
-    return bool(np.hypot(*(top_right - top_left)) > np.hypot(*(bottom_left - top_left)))
-
-
-def _box(corners: _Corners, picture: Image) -> Box:
-    shares = (corners / picture.size).clip(0, 1).astype(float).round(4)
-    (left, top), (right, bottom) = shares.min(axis=0).tolist(), shares.max(axis=0).tolist()
-    return left, top, right, bottom

@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import av
@@ -18,7 +17,7 @@ from reelgraph.ingest.speech.subtitle_files import language_code, language_in_na
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.ingest.video.packets import opened
 from reelgraph.scene.passages import SUBTITLES, Passage
-from reelgraph.settings import MAX_SUBTITLE_BYTES
+from reelgraph.settings import MAX_CUE_CHARACTERS, MAX_SUBTITLE_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,9 @@ def from_file(path: Path, duration: float) -> list[Passage]:
     try:
         with path.open("rb") as file:
             if path.stat().st_size > MAX_SUBTITLE_BYTES:
-                raise InputError(f"{path}: it is over {MAX_SUBTITLE_BYTES // 10**6} MB.")
+                raise InputError(
+                    f"{path}: it is over the limit of {MAX_SUBTITLE_BYTES // 10**6} MB."
+                )
             options = {"protocol_whitelist": "none", "format_whitelist": "srt,webvtt"}
             with av.open(file, "r", container_options=options) as container:
                 cues = [_cue(packet, 0) for packet in container.demux() if packet.size]
@@ -52,8 +53,8 @@ def from_file(path: Path, duration: float) -> list[Passage]:
         raise InputError(f"{path}: it holds no SubRip or WebVTT subtitles in UTF-8.") from error
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}.") from error
-    if _is_telemetry(cues):
-        raise InputError(f"{path}: its cues are too brief to be read, as a camera's log is.")
+    if fault := _fault(cues):
+        raise InputError(f"{path}: {fault}.")
     if late := sum(start >= duration for start, _, _ in cues):
         cause = f"{path}: {late} of its cues begin after the video's end, at {duration:g} s"
         if late == len(cues):
@@ -91,7 +92,7 @@ def from_track(video: VideoFile, language: str | None) -> list[Passage]:
                 log.warning(
                     "%s: a track of subtitles is damaged, and is not used.", video.path.name
                 )
-            elif passages and not _is_telemetry(own):
+            elif passages and not _fault(own):
                 return passages
     return []
 
@@ -112,10 +113,14 @@ def _cue(packet: "av.Packet[Any]", zero: float) -> _Cue:
     return float(start) - zero, float(start + length) - zero, _UNPRINTABLE.sub(" ", text)
 
 
-def _is_telemetry(cues: list[_Cue]) -> bool:
-    """Subtitles that roll have a brief cue between every two others, so the median is not brief."""
+def _fault(cues: list[_Cue]) -> str | None:
+    if any(len(text) > MAX_CUE_CHARACTERS for _, _, text in cues):
+        return f"a cue is over the limit of {MAX_CUE_CHARACTERS:,} characters"
     lengths = sorted(end - start for start, end, text in cues if text.strip())
-    return len(lengths) > 10 and median(lengths[len(lengths) // 2 :]) < _TELEMETRY_SECONDS
+    # In subtitles that roll, every second cue is brief.
+    if len(lengths) > 10 and lengths[len(lengths) * 3 // 4] < _TELEMETRY_SECONDS:
+        return "its cues are too brief to be read, as a camera's log is"
+    return None
 
 
 def _passages(cues: Iterable[_Cue], duration: float, language: str | None) -> Iterator[Passage]:

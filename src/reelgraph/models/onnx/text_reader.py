@@ -15,9 +15,6 @@ from reelgraph.errors import ModelError, one_line
 from reelgraph.models.backend import threads
 from reelgraph.settings import BUILTIN, Settings
 
-_STEP = 32
-"""The detector takes pictures whose sides are multiples of this."""
-
 
 class RapidTextReader:
     """The setting names RapidOCR's own models, or a file of its settings that names others."""
@@ -31,7 +28,7 @@ class RapidTextReader:
             "Global.log_level": "critical",
             "Global.use_preprocess_img": False,
             "Global.use_vertical_padding": False,
-            "Det.limit_side_len": _STEP,  # by default it would enlarge every picture to 736
+            "Det.limit_side_len": 1,  # by default it would enlarge every picture to 736
             "Det.limit_type": "min",
             "Rec.rec_batch_num": 1,  # a batch is as wide as its longest line
             "EngineConfig.onnxruntime.intra_op_num_threads": threads(),
