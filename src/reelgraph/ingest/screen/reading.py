@@ -2,7 +2,7 @@
 
 Twice a second comes a glance, which runs no model: it checks that the known lines are still there,
 and finds edges that are new since the last look. A look runs the text reader on the rows that have
-them. New edges that stand still and are crisp get a look within moments. Others, such as a sign under a
+them. New edges that stand still and are crisp get a look soon. Others, such as a sign under a
 moving camera, wait for one, and wait longer each time that a look finds nothing.
 """
 
