@@ -7,10 +7,12 @@ import pytest
 from reelgraph.generation.capitals import capitals, with_capitals
 from reelgraph.generation.paragraph import write_paragraph
 from reelgraph.generation.sentence import write_caption
+from reelgraph.models.roles import Models
 from reelgraph.scene.distinctions import with_distinctions
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
 from reelgraph.scene.subgraph import Subgraph, SubgraphEntity, SubgraphEvent, SubgraphFrame
 from reelgraph.scene.telling import told_part, with_words
+from reelgraph.settings import Settings
 
 BOX = (0.1, 0.1, 0.5, 0.9)
 BOTH = ("caption", "detector")
@@ -117,7 +119,9 @@ def story(models, *doings):
     return write_paragraph(events, entities_of(frames), models.decoder, models.narrator).text
 
 
-def test_a_paragraph_tells_two_men_apart_by_their_clothes(models):
+def test_a_paragraph_tells_two_men_apart_by_their_clothes():
+    """In float32, since rounding to 8 bits tips the last verb's tense on some processors."""
+    models = Models(Settings.load(backend="transformers", device="cpu"))
     assert story(models, (0, "red", "singing"), (1, "blue", "dancing"), (0, "red", "waving")) == (
         "A man in a red shirt is singing. Then another man in a blue shirt dances. "
         "Finally, the man in the red shirt waves."

@@ -10,6 +10,7 @@ from PIL import Image
 
 from reelgraph.errors import ModelError
 from reelgraph.models.backend import device, is_tuned
+from reelgraph.models.converter import convert_apart
 from reelgraph.models.detections import class_names, detections, input_size
 from reelgraph.models.hub import local_roles
 from reelgraph.models.roles import Models
@@ -136,10 +137,9 @@ print(*sorted(sys.modules.keys() & {{"torch", "transformers", "nncf"}}))"""
 
 @pytest.mark.usefixtures("tuned")
 def test_a_conversion_that_fails_says_why(tmp_path):
-    from reelgraph.models.openvino.detector import _export
-
+    module = "reelgraph.models.openvino.detr_export"
     with pytest.raises(ModelError, match=r"Cannot tune the detector: .*model_type.*set backend"):
-        _export(tmp_path, tmp_path / "detr.xml")
+        convert_apart("detector", module, tmp_path, tmp_path / "detr.xml")
 
 
 def tiny_yolos(folder, size, labels=("Cat", "N/A"), head=True):

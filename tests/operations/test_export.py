@@ -52,10 +52,10 @@ def test_markup_and_line_breaks_in_a_sentence_stay_text(library, import_captions
     given = with_events(library, [odd])
     for format in ("vtt", "srt"):
         ((start, end, text),) = cues(
-            export.writer(format, False, None)(given), tmp_path / f"v.{format}"
+            export.writer(format, False, False, None)(given), tmp_path / f"v.{format}"
         )
         assert (start, end, "<b>" in text, "-->" in text) == (3600, 3601, False, False)
-    graph = networkx.parse_graphml(export.writer("graphml", False, None)(given))
+    graph = networkx.parse_graphml(export.writer("graphml", False, False, None)(given))
     assert graph.nodes[event.id]["label"].startswith("<b>A</b> & ")
 
 
@@ -72,7 +72,7 @@ def test_cues_keep_their_words_and_times(format, library, import_captions, tmp_p
         (360_000, 360_001, "A caption imported for its last moment."),
     ]
     events = [replace(event, start=start, end=end, sentence=text) for start, end, text in wanted]
-    written = export.writer(format, False, None)(with_events(library, events))
+    written = export.writer(format, False, False, None)(with_events(library, events))
     shown = html.unescape if format == "vtt" else str
     assert [
         (start, end, shown(text).replace("\u2060", ""))

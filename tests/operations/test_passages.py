@@ -9,6 +9,7 @@ import pytest
 
 from reelgraph import InputError, Library, NotFoundError, SettingsError
 from reelgraph.ingest import passage_limit
+from reelgraph.ingest.captions.frames import TEXT_CAPTION
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.footage import footage
 from reelgraph.scene.passages import Passage
@@ -85,7 +86,7 @@ def test_a_talk_with_slides(worded, talk, tmp_path):
     ]
     shown = worded.show("talk")
     assert {(f.slide, f.caption, bool(f.thumbnail)) for f in shown.frames} == {
-        (n, "", True) for n in range(3)
+        (n, TEXT_CAPTION, True) for n in range(3)
     }
     assert {entity.name for entity in shown.entities} == {"slide"}
     assert worded.caption("talk", paragraph=True).text
@@ -136,13 +137,15 @@ def test_a_slide_with_a_picture_is_captioned_and_each_brief_slide_has_a_frame(wo
     ]
     slides[2][1].paste(next(VideoFile(footage("bikes.mp4")).pictures([5], 500))[1], (600, 300))
     worded.ingest(write_talk(tmp_path / "steps.mp4", None, slides, seconds=15))
-    captioned = {frame.slide: bool(frame.caption) for frame in worded.show("steps").frames}
+    captioned = {
+        frame.slide: frame.caption != TEXT_CAPTION for frame in worded.show("steps").frames
+    }
     assert captioned == {at: at == 2 for at in range(6)}
     assert [e.start for e in worded.events("steps") if e.subject == "slide"] == [
         t for t, _ in slides
     ]
     worded.ingest(tmp_path / "steps.mp4", extract="captions")
-    assert all(frame.caption for frame in worded.show("steps").frames)
+    assert all(frame.caption != TEXT_CAPTION for frame in worded.show("steps").frames)
 
 
 def test_chapters_follow_the_topics_where_there_are_no_slides(library, import_captions, tmp_path):

@@ -19,6 +19,7 @@ from reelgraph.scene.graph import Frame, Track
 from reelgraph.scene.passages import Passage
 from reelgraph.settings import Settings
 
+TEXT_CAPTION = "A slide with text."
 CAPTIONER_SIDE = 768
 _THUMBNAIL_SIDE = 384
 
@@ -119,7 +120,8 @@ def caption_frames(
         replace(frame, caption=captions[view], context=view.context)
         for frame, view in zip(shown, views, strict=True)
     ]
-    others = illustrate(sampled.file, [f for f in sampled.frames if f.only_text], thumbnails)
+    slides = [replace(frame, caption=TEXT_CAPTION) for frame in sampled.frames if frame.only_text]
+    others = illustrate(sampled.file, slides, thumbnails)
     return sorted(captioned + others, key=lambda frame: frame.time)
 
 

@@ -1,5 +1,6 @@
 """What is taken from a video's pictures before any is captioned: frames, tracks and screen text."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from reelgraph.ingest.passage_limit import fewer_shown
@@ -17,16 +18,27 @@ class Seen(NamedTuple):
     frames: list[Frame]
     """A video that is blank throughout has none."""
     tracks: list[Track]
-    passages: list[Passage]
+    passages: list[Passage] | None = None
+    """None if the screen was not read this time."""
 
 
-def look_through(file: VideoFile, settings: Settings, models: Models, progress: Progress) -> Seen:
+def look_through(
+    file: VideoFile,
+    settings: Settings,
+    models: Models,
+    progress: Progress,
+    detected: Callable[[], Seen | None] = lambda: None,
+) -> Seen:
+    """`detected` gives an earlier version's frames and tracks. They hold if neither has slides."""
     if "screen" in settings.extract:
         chosen, passages = _sampled_and_read(file, settings, models, progress)
     else:
         chosen, passages = _sampled(file, settings, progress), []
     if chosen is None or "objects" not in settings.extract:
         return Seen(chosen.frames if chosen else [], [], passages)
+    earlier = detected()
+    if earlier and all(frame.slide is None for frame in (*earlier.frames, *chosen.frames)):
+        return earlier._replace(passages=passages)
     from reelgraph.ingest.objects.detection import find_objects
 
     return Seen(*find_objects(file, chosen, models.detector, progress), passages)

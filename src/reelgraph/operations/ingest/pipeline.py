@@ -171,17 +171,23 @@ class Ingestion:
     def _sampled(self, video: str, path: Path, reuse: Reuse) -> "Sampled":
         from reelgraph.ingest.captions.frames import Sampled
         from reelgraph.ingest.video.file import VideoFile
-        from reelgraph.operations.ingest.looking import look_through
+        from reelgraph.operations.ingest.looking import Seen, look_through
 
         file, journal = VideoFile(path), self._journal(video)
         journal.resume()
-        if same_frames := reuse.version_with(*recipes.FRAMES):
+
+        def seen_with(*stages: str) -> Seen | None:
+            if not (version := reuse.version_with(*stages)):
+                return None
+            file.partial |= version.partial
             # The one frame of a blank video has no thumbnail, and must get no caption.
-            frames = [f for f in reads.frames(self.database, same_frames.id) if f.thumbnail]
-            found, screen = tracks.stored(self.database, same_frames.id), None
-            file.partial |= same_frames.partial
-        else:
-            frames, found, screen = look_through(file, self.settings, self.models, self.progress)
+            frames = [frame for frame in reads.frames(self.database, version.id) if frame.thumbnail]
+            return Seen(frames, tracks.stored(self.database, version.id))
+
+        detected = partial(seen_with, "sampling", "objects")
+        frames, found, screen = seen_with(*recipes.FRAMES) or look_through(
+            file, self.settings, self.models, self.progress, detected
+        )
         stored = reuse.captions(self.settings)
         sampled = Sampled(video, file, frames, self.settings, journal, stored, found, screen)
         if done := len(journal.read().keys() & {*sampled.views}):
