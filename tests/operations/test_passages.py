@@ -204,6 +204,19 @@ def test_imported_frame_captions_leave_the_passages(library, import_captions, tm
     assert (library.find("ride").version, texts(library, "ride")) == (3, ["Faster!"])
 
 
+def test_imported_subtitles_leave_the_threshold(library, import_captions, tmp_path):
+    import_captions("ride", "a man riding a horse", "a person riding a horse")
+    library.consolidate("ride", threshold=0.95)
+    library.import_captions(write_subtitles(tmp_path / "ride.srt", ["Faster!"], 1))
+    assert {change.kind for change in library.diff("ride").changes} == {"setting", "passage"}
+
+
+def test_a_version_of_words_alone_says_why_it_has_no_caption(worded, tmp_path):
+    worded.ingest(write_clip(tmp_path / "clip.mp4"), extract="speech,screen")
+    with pytest.raises(InputError, match="without captions or objects"):
+        worded.caption("clip")
+
+
 def test_what_is_said_stays_text(library, import_captions, command, tmp_path):
     import_captions("ride", "a man riding a horse", "a horse")
     (tmp_path / "ride.srt").write_text(f"1\n00:00:00,000 --> 00:00:01,000\n{AWKWARD}\x1b[2J\n")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from reelgraph.errors import InputError
+from reelgraph.ingest.speech import subtitle_files
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +61,7 @@ def _walk(top: Path, unwanted: re.Pattern[str]) -> Iterator[tuple[Path, InputErr
         for name in sorted(name for name in files if not name.startswith(".")):
             if _is_video(Path(folder, name)):
                 yield Path(folder, name), None
-            else:
+            elif not name.lower().endswith(subtitle_files.SUFFIXES):  # which go with a video
                 others.append(name)
     for error in unreadable:
         yield Path(error.filename), InputError(f"{error.filename}: {error.strerror}.")

@@ -32,10 +32,7 @@ def caption(
     stored = captions.stored_caption(database, key)
     if stored is None:
         if not (version.entities or version.stages.get("objects")):
-            raise InputError(
-                f"{video.name}: its frame captions name nothing to write about. "
-                "`reelgraph show` prints them."
-            )
+            raise InputError(f"{video.name}: {_why_nothing(version)}")
         text, spans, told = _paragraph(version, database, models) if paragraph else ("", [], [])
         if not text:  # a paragraph of a video in which nothing sure happens is its sentence
             (text, spans), told = _sentence(version, settings.top_k, database, models), [0]
@@ -50,6 +47,12 @@ def caption(
         citations=citations,
         chapters=chapters,
     )
+
+
+def _why_nothing(version: results.Version) -> str:
+    if version.stages.get("captions") == {}:
+        return "it was ingested without captions or objects. `reelgraph summarize` needs neither."
+    return "its frame captions name nothing to write about. `reelgraph show` prints them."
 
 
 def _paragraph(version: results.Version, database: Database, models: Models) -> Story:

@@ -47,7 +47,15 @@ def saved(folder, content, name="a.srt"):
 
 @pytest.mark.parametrize(
     "content",
-    [SRT, VTT, SRT.encode("utf-16"), VTT.encode("utf-8-sig"), "\n" + SRT.replace("\n", "\r\n")],
+    [
+        SRT,
+        VTT,
+        SRT.encode("utf-16"),
+        VTT.encode("utf-8-sig"),
+        VTT.replace("\n", "\r"),
+        SRT.replace("two", "\x1b[32mtwo\x1b[0m"),
+        "\n" + SRT.replace("\n", "\r\n"),
+    ],
 )
 def test_a_file_as_it_is_saved_gives_its_words_and_no_markup(content, tmp_path):
     assert cues(from_file(saved(tmp_path, content), 6)) == CUES

@@ -1,6 +1,7 @@
 """Subtitles as passages, which FFmpeg reads from a file of their own or from a video's track."""
 
 import html
+import io
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -25,7 +26,7 @@ _TAGGED = ("srt", "subrip", "webvtt")
 """FFmpeg's decoders of these drop whatever stands in angle brackets, so the packets are read."""
 _MARKUP = re.compile(
     r"</?(?:[ibusc]|font|v|lang|ruby|rt)(?:[ .][^<>\n]{0,200})?>"
-    r"|<[\d:.]+>|\{\\[^{}]{0,200}\}|\u2060",
+    r"|<[\d:.]+>|\{\\[^{}]{0,200}\}|\x1b\[[\d;]*m|\u2060",
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&#?\w+;")
@@ -40,13 +41,14 @@ def from_file(path: Path, duration: float) -> list[Passage]:
     """Of a video that lasts this long."""
     try:
         with path.open("rb") as file:
-            if path.stat().st_size > MAX_SUBTITLE_BYTES:
-                raise InputError(
-                    f"{path}: it is over the limit of {MAX_SUBTITLE_BYTES // 10**6} MB."
-                )
-            options = {"protocol_whitelist": "none", "format_whitelist": "srt,webvtt"}
-            with av.open(file, "r", container_options=options) as container:
-                cues = [_cue(packet, 0) for packet in container.demux() if packet.size]
+            content = file.read(MAX_SUBTITLE_BYTES + 1)
+        if len(content) > MAX_SUBTITLE_BYTES:
+            raise InputError(f"{path}: it is over the limit of {MAX_SUBTITLE_BYTES // 10**6} MB.")
+        if b"\n" not in content:  # FFmpeg would lose the first cue of such a WebVTT file
+            content = content.replace(b"\r", b"\n")
+        options = {"protocol_whitelist": "none", "format_whitelist": "srt,webvtt"}
+        with av.open(io.BytesIO(content), "r", container_options=options) as container:
+            cues = [_cue(packet, 0) for packet in container.demux() if packet.size]
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: it is not UTF-8 text. Save it as UTF-8.") from error
     except av.FFmpegError as error:

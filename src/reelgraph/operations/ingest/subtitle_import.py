@@ -1,6 +1,7 @@
 """Importing a file of subtitles for a stored video."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from reelgraph import results
@@ -23,7 +24,10 @@ def import_subtitles(
     stored = _named_like(file, database) if video is None else lookup.find_video(database, video)
     # A video that is known only by its captions ends with the last of them.
     subtitles = Subtitles.read(file, stored.duration if stored.width else MAX_HOURS * 3600, True)
-    return ingestion.from_version(stored, lookup.find_version(database, stored, None), subtitles)
+    current = lookup.find_version(database, stored, None)
+    if "threshold" not in (settings := ingestion.settings).model_fields_set:
+        settings = settings.changed(threshold=current.settings["threshold"])
+    return replace(ingestion, settings=settings).from_version(stored, current, subtitles)
 
 
 def _named_like(file: Path, database: Database) -> results.Video:
