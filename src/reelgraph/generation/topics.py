@@ -9,7 +9,8 @@ import numpy as np
 from reelgraph.scene.embedding import Vectors, unit
 
 _MOST_CHAPTERS, _BRIEFEST = 30, 3
-_FEWEST_SENTENCES = 3
+_FEWEST_SENTENCES, _MOST_SENTENCES = 3, 1000
+"""In one topic. The second keeps the time in proportion to the length."""
 _TURN = 1.45
 """A border must explain this many times as much as it would between sentences in any order."""
 _AROUND = 4
@@ -70,10 +71,10 @@ def _turns(meanings: Vectors) -> list[int]:
     best, previous = np.full(count + 1, -np.inf), np.zeros(count + 1, int)
     best[0] = 0
     for stop in range(_FEWEST_SENTENCES, count + 1):
-        last = stop - _FEWEST_SENTENCES + 1
-        lengths = squares[stop] + squares[:last] - 2 * sums[:last] @ sums[stop]
-        gains = best[:last] + lengths / (stop - np.arange(last)) - price
-        previous[stop], best[stop] = gains.argmax(), gains.max()
+        first, last = max(0, stop - _MOST_SENTENCES), stop - _FEWEST_SENTENCES + 1
+        lengths = squares[stop] + squares[first:last] - 2 * (sums[first:last] @ sums[stop])
+        gains = best[first:last] + lengths / (stop - np.arange(first, last)) - price
+        previous[stop], best[stop] = first + gains.argmax(), gains.max()
     borders = [count]
     while borders[-1]:
         borders.append(int(previous[borders[-1]]))
