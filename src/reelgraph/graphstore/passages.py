@@ -12,12 +12,12 @@ from reelgraph.graphstore import locks, schema
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.schema import projection
+from reelgraph.graphstore.search_keys import hit_limits
 from reelgraph.graphstore.tracks import boxes_in
 from reelgraph.scene.passages import SOURCES, Passage
 
 _MOST_TERMS = 100
 _SHORTEST_MISSPELT = 6
-_HITS_PER_CANDIDATE, _CANDIDATES_PER_VIDEO = 8, 12
 
 
 def _shown(variable: str) -> str:
@@ -116,12 +116,7 @@ def candidates(
     """
     ((encoder, vector),) = meaning.items()
     given = {"encoder": encoder, "vector": vector}
-    limits = {
-        "count": count,
-        "hits": count * _HITS_PER_CANDIDATE,
-        "each": count if within else _CANDIDATES_PER_VIDEO,
-        "within": within,
-    }
+    limits = hit_limits(count, within)
     rows = database.read(_WORDED + _BEST, lucene=_lucene(terms, within), **limits) if terms else []
     if database.read(_ENCODER, encoder=encoder):
         rows += database.read((_NEAR_WITHIN if within else _NEAR) + _BEST, **given, **limits)

@@ -106,14 +106,19 @@ def facts(graph: SceneGraph) -> list[str]:
     ]
 
 
-def candidates(database: Database, probe: Probe, count: int, within: str | None) -> set[Place]:
-    """The best `count` frames by each index, of the whole library or of the version `within`."""
-    limits = {
+def hit_limits(count: int, within: str | None) -> Row:
+    """The parameters of a query that takes the best `count` hits from an index."""
+    return {
         "count": count,
         "hits": count * _HITS_PER_CANDIDATE,
         "each": count if within else _CANDIDATES_PER_VIDEO,
         "within": within,
     }
+
+
+def candidates(database: Database, probe: Probe, count: int, within: str | None) -> set[Place]:
+    """The best `count` frames by each index, of the whole library or of the version `within`."""
+    limits = hit_limits(count, within)
     rows: list[Row] = []
     for kind, role in _ROLES.items():
         near = (_NEAR_WITHIN if within else _NEAR).format(kind=kind, role=role) + _BEST

@@ -43,7 +43,7 @@ def find_slides(lines: Iterable[Line]) -> list[Slide]:
         elif _area(new) >= _LEAST_AREA:
             slides.append(Slide(start, new))
     for slide in slides:
-        slide.end = max(line.end for line in _main(slide.lines) if line.end <= _gone_by(slide))
+        slide.end = _gone_by(slide)
     for slide, following in pairwise(slides):
         slide.end = min(slide.end, following.start)
     return [slide for slide in slides if slide.end - slide.start >= _BRIEFEST]
