@@ -3,6 +3,7 @@
 import builtins
 import os
 from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -23,6 +24,7 @@ from reelgraph.operations import caption, diff, export, graph, installation, loo
 from reelgraph.operations.ingest.current import current_version
 from reelgraph.operations.ingest.outcomes import attempt_all, failure
 from reelgraph.operations.ingest.pipeline import Ingestion
+from reelgraph.operations.ingest.reindex import reindex
 from reelgraph.operations.ingest.subtitle_import import import_subtitles
 from reelgraph.operations.summary import summarize
 from reelgraph.operations.timeline import timeline
@@ -151,6 +153,10 @@ class Library:
         ingestion = self._ingestion(self._settings.changed(threshold=threshold))
         return ingestion.from_version(*self._find(video, None))
 
+    def reindex(self) -> builtins.list[results.Ingested]:
+        """Give each video whose vectors are of other encoders a version with those now set."""
+        return reindex(self._ingestion(self._settings))
+
     def list(self) -> builtins.list[results.Video]:
         """Every video, by name."""
         return reads.videos(self._database)
@@ -246,23 +252,34 @@ class Library:
         text: str | None = None,
         *,
         image: _Path | None = None,
+        like: str | None = None,
         video: _Path | None = None,
+        in_: str | Sequence[str] | None = None,
+        tag: str | Sequence[str] | None = None,
+        folder: _Path | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
         limit: int = 10,
         min_score: float | None = None,
         clips: _Path | None = None,
     ) -> builtins.list[results.Moment]:
         """The moments that fit a text or look like a picture, best first. There may be none.
 
-        With `clips`, each is also cut out as a file in that folder.
+        `like` is a moment to look like, as `VIDEO@TIME`. `in_` has any of picture, speech and
+        screen. With `clips`, each moment is also cut out as a file in that folder.
         """
-        from reelgraph.operations.search import Search, checked, with_clips
+        from reelgraph.operations.search import Request, search
 
+        request = Request(text, image, like, video, in_, tag, folder, since, until, limit, clips)
         settings = self._settings.changed(min_score=min_score)
-        wanted = checked(text, image, limit)
-        within = None if video is None else self._find(video, None)[1].id
-        search = Search(wanted, settings, self._database, self._models)
-        moments = search.moments(limit, within, self._thumbnails)
-        return moments if clips is None else with_clips(moments, Path(clips), self.find)
+        return search(request, settings, self._database, self._thumbnails, self._models)
+
+    def ask(self, question: str, *, video: _Path | None = None) -> results.Answer:
+        """Answer a question about one video or the whole library, with the evidence for it."""
+        from reelgraph.operations.ask import ask
+
+        within = None if video is None else self._find(video, None)
+        return ask(question, within, self._settings, self._database, self._thumbnails, self._models)
 
     def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> results.Rows:
         """Run a query that only reads the graph. Any other is refused."""

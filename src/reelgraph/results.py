@@ -366,6 +366,28 @@ class Moment:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Support:
+    """A span of a video that bears an answer out."""
+
+    video: str
+    name: str
+    start: float
+    end: float
+    source: Literal["graph", "picture", "speech", "subtitles", "screen"]
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    question: str
+    answer: str | None
+    """None where nothing bears one out. There is then no `evidence` either."""
+    cypher: str | None
+    """The query that was run, if the graph was asked."""
+    evidence: list[Support]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Change:
     """One thing that two versions differ in. A side that lacks it has None."""
 

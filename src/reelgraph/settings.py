@@ -123,6 +123,7 @@ class Settings(BaseModel):
     text_reader: _Name = BUILTIN
     parser: _Name = BUILTIN
     encoder: _Name = "sentence-transformers/all-MiniLM-L6-v2"
+    search_encoder: _Name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     image_encoder: _Name = "google/siglip2-base-patch16-224"
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
     decoder: _Name = BUILTIN

@@ -75,7 +75,7 @@ def test_a_version_at_the_limits_on_frames_and_detections_is_stored_and_removed(
     version = writes.NewVersion(
         frames,
         graph,
-        {"image_encoder": "any", "encoder": "any"},
+        {"image_encoder": "any", "search_encoder": "any"},
         events=find_events(frames, graph, tracks),
         tracks=tracks,
         pictures=[[768**-0.5] * 768] * len(frames),

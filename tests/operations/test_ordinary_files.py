@@ -16,7 +16,7 @@ from tests.clips import HEIGHT, WIDTH, place, write_clip
 def mocked(remote, shared_library, monkeypatch):
     """It borrows the models that are loaded already."""
     with Library(**remote) as library:
-        for role in ("parser", "encoder", "decoder"):
+        for role in ("parser", "encoder", "search_encoder", "decoder"):
             monkeypatch.setitem(vars(library._models), role, getattr(shared_library._models, role))
         yield library
 

@@ -90,7 +90,7 @@ def _search_keys(own: str, version: NewVersion) -> _Rows:
     for at, frame in enumerate(version.frames):
         key: Row = {"version": own, "facts": ". ".join(facts(frame.graph))}
         if frame.caption in version.meanings:
-            key["encoder"] = version.settings["encoder"]
+            key["encoder"] = version.settings["search_encoder"]
             key["meaning"] = _vector(version.meanings[frame.caption], key["encoder"])
         if version.pictures:
             key["image_encoder"] = version.settings["image_encoder"]
@@ -159,7 +159,7 @@ def _events(own: str, version: NewVersion) -> _Rows:
 def _passages(own: str, version: NewVersion) -> _Rows:
     latest: dict[str, str] = {}
     for at, passage in enumerate(version.passages):
-        name, encoder = f"{own}-p{at}", version.settings["encoder"]
+        name, encoder = f"{own}-p{at}", version.settings["search_encoder"]
         yield _node("Version HAS_PASSAGE Passage", own, passage, id=name, position=at)
         yield _node(
             "Passage FOUND_BY PassageKey",

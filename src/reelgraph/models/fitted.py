@@ -8,6 +8,7 @@ from reelgraph.settings import NO_MODEL, Settings
 FITTED = {
     "detector": "confidences and the scores at which a detection counts",
     "encoder": "search scores and the default threshold",
+    "search_encoder": "search scores",
     "image_encoder": "confidences, search scores, scenes, colours and places",
 }
 """What depends on the model in each role."""

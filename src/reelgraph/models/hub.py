@@ -41,7 +41,8 @@ def local_roles(settings: Settings) -> list[str]:
     )
     objects = ["detector"] if "objects" in settings.extract else []
     speech = ["transcriber"] if "speech" in settings.extract else []
-    return ["parser", "encoder", "decoder", "narrator", *images, *captions, *objects, *speech]
+    texts = ["parser", "encoder", "search_encoder", "decoder", "narrator"]
+    return [*texts, *images, *captions, *objects, *speech]
 
 
 def adapter_base(folder: Path) -> str | None:

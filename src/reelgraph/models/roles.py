@@ -154,9 +154,22 @@ class Models:
                 return TunedEncoder(self._settings, self._progress)
             from reelgraph.models.torch.encoder import SentenceEncoder
 
-            return SentenceEncoder(self._settings)
+            return SentenceEncoder(self._settings.encoder, self._settings)
 
         return self._fitted("encoder", self._settings.encoder, load)
+
+    @property
+    def search_encoder(self) -> Encoder:
+        def load() -> Encoder:
+            if is_tuned("search_encoder", self._settings):
+                from reelgraph.models.openvino.encoder import TunedSearchEncoder
+
+                return TunedSearchEncoder(self._settings, self._progress)
+            from reelgraph.models.torch.encoder import SentenceEncoder
+
+            return SentenceEncoder(self._settings.search_encoder, self._settings)
+
+        return self._fitted("search_encoder", self._settings.search_encoder, load)
 
     @property
     def decoder(self) -> TextModel:

@@ -3,8 +3,10 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +22,7 @@ from reelgraph.ingest.identity import holds_video, storable
 from reelgraph.ingest.picture_file import read_picture
 from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
+from reelgraph.operations import lookup
 from reelgraph.operations.passage_search import PassageSearch
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.text.words import WORD
@@ -92,7 +95,7 @@ class Search:
             self._query = Query(wanted, parse.graph)
             self._probe = Probe(
                 {name: encoder.encode_texts([wanted])[0].tolist() for name, encoder in seeing},
-                {settings.encoder: models.encoder.encode([wanted])[wanted].tolist()},
+                {settings.search_encoder: models.search_encoder.encode([wanted])[wanted].tolist()},
                 [*WORD.findall(wanted), *search_keys.facts(parse.graph)],
             )
 
@@ -161,7 +164,7 @@ def _image_encoders(settings: Settings, used: set[str]) -> list[str]:
                 "`reelgraph consolidate` encodes one again.",
                 FORMER_IMAGE_ENCODER,
             )
-    if others := sorted(used - ours - {settings.encoder}):
+    if others := sorted(used - ours - {settings.search_encoder}):
         log.warning(
             "Some videos were encoded by %s, so search sees less of them. "
             "`reelgraph consolidate` encodes one again.",
@@ -176,3 +179,32 @@ def _around(places: Iterable[Place], reach: int) -> set[Place]:
         for version, at in places
         for near in range(max(0, at - reach), at + reach + 1)
     }
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `Library.search`."""
+
+    text: str | None = None
+    image: str | os.PathLike[str] | None = None
+    like: str | None = None
+    video: str | os.PathLike[str] | None = None
+    in_: str | Sequence[str] | None = None
+    tag: str | Sequence[str] | None = None
+    folder: str | os.PathLike[str] | None = None
+    since: str | date | None = None
+    until: str | date | None = None
+    limit: int = 10
+    clips: str | os.PathLike[str] | None = None
+
+
+def search(
+    request: Request, settings: Settings, database: Database, thumbnails: Thumbnails, models: Models
+) -> list[results.Moment]:
+    find = partial(lookup.find_video, database)
+    wanted = checked(request.text, request.image, request.limit)
+    within = request.video and lookup.find_version(database, find(request.video), None).id
+    found = Search(wanted, settings, database, models).moments(
+        request.limit, within or None, thumbnails
+    )
+    return found if request.clips is None else with_clips(found, Path(request.clips), find)

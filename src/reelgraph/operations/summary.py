@@ -22,6 +22,6 @@ def summarize(
         contents,
         timeline(reads.events(database, version)),
         passages.shown(database, version),
-        passages.meanings(database, version, SPOKEN, settings.encoder),
-        lambda: models.encoder,
+        passages.meanings(database, version, SPOKEN, settings.search_encoder),
+        lambda: models.search_encoder,
     ).summary()

@@ -12,9 +12,9 @@ from reelgraph.settings import Settings
 
 
 class SentenceEncoder(CachedEncoder):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings) -> None:
         super().__init__()
-        self._name = settings.encoder
+        self._name = name
         folder = fetch(self._name, settings)
         with using(self._name):
             self._model = SentenceTransformer(str(folder), device=choose_device(settings.device))

@@ -37,6 +37,7 @@ def analyse(
     frames = with_doubts(frames, graph, tracks, _lead(pictures, judge))
     events = find_events(frames, graph, tracks, [*slide_events(frames, graph, slides)])
     captions = {frame.caption for frame in frames if frame.caption and frame.graph.mentions}
+    texts = sorted(captions | {passage.text for passage in passages})
     return NewVersion(
         frames=frames,
         graph=graph,
@@ -45,7 +46,7 @@ def analyse(
         events=with_sentences(events, frames, graph, models.decoder),
         pictures=[] if pictures is None else pictures.tolist(),
         hubness=[] if pictures is None else hubness(pictures, models.image_encoder, settings),
-        meanings=models.encoder.encode(sorted(captions | {passage.text for passage in passages})),
+        meanings=models.search_encoder.encode(texts),
     )
 
 

@@ -46,6 +46,7 @@ STAGES = {
     "pictures": Stage(("image_encoder",), "image_encoder"),
     "speech": Stage((*_SOUND, *_SUBTITLES), "transcriber", extracts="speech"),
     "merging": Stage(("encoder", "threshold"), "encoder", rules=2),
+    "meanings": Stage(("search_encoder",), "search_encoder"),
     "sentences": Stage(("decoder",), "decoder", rules=3),
 }
 FRAMES = ("sampling", "screen", "objects")
@@ -161,4 +162,5 @@ def _file_settings(settings: Settings) -> dict[str, Any]:
 
 
 def _merging(settings: Settings) -> dict[str, Any]:
-    return {key: getattr(settings, key) for key in ("encoder", "image_encoder", "threshold")}
+    keys = ("encoder", "search_encoder", "image_encoder", "threshold")
+    return {key: getattr(settings, key) for key in keys}
