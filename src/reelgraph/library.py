@@ -12,6 +12,7 @@ from reelgraph import results
 from reelgraph.errors import NotFoundError, SettingsError
 from reelgraph.graphstore import passages, reads, tracks, writes
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.locks import still_there
 from reelgraph.graphstore.queries import run_query
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.caption_file import grouped, read_caption_file
@@ -21,12 +22,14 @@ from reelgraph.ingest.journal import in_use
 from reelgraph.ingest.speech.subtitle_files import SUFFIXES
 from reelgraph.models.roles import Models
 from reelgraph.operations import caption, diff, export, graph, installation, lookup, removal
+from reelgraph.operations.filters import order, video_filter
 from reelgraph.operations.ingest.current import current_version
 from reelgraph.operations.ingest.outcomes import attempt_all, failure
 from reelgraph.operations.ingest.pipeline import Ingestion
 from reelgraph.operations.ingest.reindex import reindex
 from reelgraph.operations.ingest.subtitle_import import import_subtitles
 from reelgraph.operations.summary import summarize
+from reelgraph.operations.tags import cleaned, retag
 from reelgraph.operations.timeline import timeline
 from reelgraph.results import Progress, silent
 from reelgraph.scene.passages import SOURCES
@@ -157,15 +160,53 @@ class Library:
         """Give each video whose vectors are of other encoders a version with those now set."""
         return reindex(self._ingestion(self._settings))
 
-    def list(self) -> builtins.list[results.Video]:
-        """Every video, by name."""
-        return reads.videos(self._database)
+    def list(
+        self,
+        *,
+        tag: str | Sequence[str] | None = None,
+        folder: _Path | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        sort: str = "name",
+        reverse: bool = False,
+    ) -> builtins.list[results.Video]:
+        """The videos that have every `tag`, lie under `folder` and are from `since` to `until`.
 
-    def covers(self, *, name: str = "", offset: int = 0, limit: int = 50) -> results.Covers:
-        """A page of the videos whose name holds `name`, with their captions. No model runs."""
+        A video's date is when it was recorded, or else added. `sort` is name, recorded, added,
+        folder or tags.
+        """
+        wanted = video_filter(tag, folder, since, until)
+        return reads.videos(self._database, wanted, order(sort, reverse))
+
+    def covers(
+        self,
+        *,
+        name: str = "",
+        tag: str | Sequence[str] | None = None,
+        folder: _Path | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+        sort: str = "name",
+        reverse: bool = False,
+        offset: int = 0,
+        limit: int = 50,
+    ) -> results.Covers:
+        """A page of `list`'s videos whose name holds `name`, with their captions. No model runs."""
         if not (0 <= offset < 2**31 and 1 <= limit < 2**31):
             raise SettingsError("Cannot use a negative offset, or a limit below 1.")
-        return reads.covers(self._database, storable(name), offset, limit, self._settings.top_k)
+        chosen = storable(name), video_filter(tag, folder, since, until), order(sort, reverse)
+        return reads.covers(self._database, *chosen, offset, limit, self._settings.top_k)
+
+    def tag(self, video: _Path, *tags: str | Sequence[str], remove: bool = False) -> results.Video:
+        """Add tags to a video, or remove them. They belong to the video, not to a version."""
+        return still_there(self.tag_many([video], *tags, remove=remove), str(video))[0]
+
+    def tag_many(
+        self, videos: lookup.Videos, *tags: str | Sequence[str], remove: bool = False
+    ) -> builtins.list[results.Video]:
+        """Tag all of these videos, or none if one is unknown. Rows of `list` may stand for them."""
+        clean = cleaned(tag for each in tags for tag in ([each] if isinstance(each, str) else each))
+        return retag(self._database, lookup.find_videos(self._database, videos), clean, remove)
 
     def find(self, video: _Path) -> results.Video:
         """The stored video that is meant."""
@@ -314,6 +355,13 @@ class Library:
     def delete(self, video: _Path) -> results.Removed:
         """Remove a video with its versions and thumbnails. Its file stays, unless uploaded."""
         return removal.delete(self.find(video), self._settings, self._database, self._thumbnails)
+
+    def delete_many(self, videos: lookup.Videos) -> builtins.list[results.Removed]:
+        """Delete these videos, or none if one is unknown. Rows of `list` may stand for them."""
+        found = lookup.find_videos(self._database, videos)
+        return removal.delete_many(
+            found, self._settings, self._database, self._thumbnails, self._progress
+        )
 
     def backup(self, file: _Path) -> results.Backup:
         """Write the whole library to one file. Of the videos' own files, it holds the uploaded."""

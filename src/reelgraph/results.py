@@ -83,6 +83,11 @@ class Video:
     height: int | None
     still: bool = False
     """Whether it is a single picture, such as a photograph."""
+    tags: list[str] = field(default_factory=list)
+    added_at: str | None = None
+    """When it was first stored, in ISO 8601 and UTC."""
+    recorded_at: str | None = None
+    """When its file says that it was recorded, in ISO 8601 with the time zone of the place."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -156,8 +156,8 @@ HOSTILE = {
     "tracks: this release does not know": lambda at: forged(
         at, replaced(b'"events"', b'"tracks":[],"events"')
     ),
-    "tags: this release does not know": lambda at: forged(
-        at, replaced(b'"duration"', b'"tags":[],"duration"')
+    "stars: this release does not know": lambda at: forged(
+        at, replaced(b'"duration"', b'"stars":5,"duration"')
     ),
     "cut off": lambda at: at.write_bytes(FORMAT_1.read_bytes()[:-100]),
     "is damaged": lambda at: at.write_bytes(FORMAT_1.read_bytes().replace(b"horse", b"house", 1)),

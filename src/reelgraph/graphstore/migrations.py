@@ -118,6 +118,17 @@ MIGRATIONS = (
             "CALL db.awaitIndexes()",
         ),
     ),
+    Migration(
+        2,
+        "facts",
+        (
+            "MATCH (n:Video) WHERE n.id > $after WITH n ORDER BY n.id LIMIT 10000 "
+            "CALL (n) { MATCH (n)-[:HAS_VERSION]->(v:Version) WHERE n.last_version IS NOT NULL "
+            "WITH v ORDER BY v.number LIMIT 1 "
+            "SET n.added_at = coalesce(n.added_at, v.created_at), n.tags = coalesce(n.tags, []) } "
+            "RETURN max(n.id) AS after",
+        ),
+    ),
 )
 
 _MOST_RACES = 20

@@ -9,6 +9,7 @@ from reelgraph import results
 from reelgraph.graphstore import locks, schema, tracks
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.filters import OURS, PASSES, VideoFilter, ordering
 from reelgraph.graphstore.schema import projection
 from reelgraph.models.fitted import has_calibrated_confidences
 from reelgraph.scene.boxes import Detection
@@ -19,17 +20,13 @@ if TYPE_CHECKING:
 
 _Frozen = TypeVar("_Frozen", bound="DataclassInstance")
 
-_OURS = "video.last_version IS NOT NULL"
-"""A shared database may hold another program's videos."""
 _CURRENT = "head([(video)-[:CURRENT]->(current) | current])"
 _VIDEO = f"""video.id AS video, video.name AS name, video.duration AS duration,
   version.number AS version, video.path AS path, video.width AS width, video.height AS height,
-  video.width IS NOT NULL AND video.duration <= {results.STILL_SECONDS} AS still"""
-_VIDEOS = f"""
-MATCH (video:Video) WHERE {{condition}} AND {_OURS}
-WITH video, {_CURRENT} AS version
-RETURN {_VIDEO} ORDER BY name, video
-"""
+  video.width IS NOT NULL AND video.duration <= {results.STILL_SECONDS} AS still,
+  video.tags AS tags, toString(video.added_at) AS added_at,
+  toString(video.recorded_at) AS recorded_at"""
+_BY_NAME = ordering("name", reverse=False)
 _VERSIONS = """
 MATCH (video:Video {id: $video})-[:HAS_VERSION]->(v:Version)
 RETURN v.number AS version, v.id AS id, EXISTS { (video)-[:CURRENT]->(v) } AS current,
@@ -96,10 +93,10 @@ _SENTENCES = """
 MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_EVENT]->(event)
 RETURN DISTINCT event.sentence AS sentence
 """
-_NAMED = f"MATCH (video:Video) WHERE {_OURS} AND toLower(video.name) CONTAINS toLower($name)"
+_NAMED = f"""
+MATCH (video:Video) WHERE {OURS} AND toLower(video.name) CONTAINS toLower($name) AND {PASSES}
+"""
 _COVERS = f"""
-{_NAMED}
-WITH video ORDER BY video.name, video.id SKIP $offset LIMIT $limit
 WITH video, {_CURRENT} AS version
 RETURN {_VIDEO},
   EXISTS {{ (version)-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL }} AS pictured,
@@ -107,7 +104,6 @@ RETURN {_VIDEO},
     MATCH (version)-[:HAS_CAPTION]->(c {{kind: 'sentence'}})
     RETURN c.text ORDER BY abs(c.top_k - $top_k), c.id
   }}) AS caption
-ORDER BY name, video
 """
 _NEAREST_THUMBNAIL = """
 MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL
@@ -119,8 +115,17 @@ RETURN DISTINCT f.thumbnail AS thumbnail
 """
 
 
-def videos(database: Database) -> list[results.Video]:
-    return _videos(database, "true", None)
+def videos(
+    database: Database, wanted: VideoFilter | None = None, order: str = _BY_NAME
+) -> list[results.Video]:
+    """`order` is an `ordering`."""
+    return _videos(database, PASSES, None, order, **(wanted or VideoFilter()).parameters())
+
+
+def videos_by_id(database: Database, ids: list[str]) -> list[results.Video]:
+    """Those that are still there, in the order given."""
+    found = {each.video: each for each in _videos(database, "video.id IN $ids", None, ids=ids)}
+    return [found[video] for video in ids if video in found]
 
 
 def video_by_id(database: Database, video: str) -> results.Video | None:
@@ -227,10 +232,20 @@ def event_sentences(database: Database, video: str) -> set[str]:
     return {row["sentence"] for row in locks.of_video(database, video, _SENTENCES)}
 
 
-def covers(database: Database, name: str, offset: int, limit: int, top_k: int) -> results.Covers:
+def covers(
+    database: Database,
+    name: str,
+    wanted: VideoFilter | None,
+    order: str,
+    offset: int,
+    limit: int,
+    top_k: int,
+) -> results.Covers:
     """Of a video's stored sentences, each has the one whose k is nearest to `top_k`."""
-    rows = _listed(database, _COVERS, name=name, offset=offset, limit=limit, top_k=top_k)
-    counted = database.read(f"{_NAMED} RETURN count(video) AS total", name=name)
+    chosen = (wanted or VideoFilter()).parameters() | {"name": name}
+    query = f"{_NAMED} WITH video {order} SKIP $offset LIMIT $limit {_COVERS}"
+    rows = _listed(database, query, **chosen, offset=offset, limit=limit, top_k=top_k)
+    counted = database.read(f"{_NAMED} RETURN count(video) AS total", **chosen)
     total = counted[0]["total"] if counted else 0
     return results.Covers(total=total, covers=[results.Cover(**row) for row in rows])
 
@@ -245,9 +260,11 @@ def thumbnails(database: Database, video: str) -> set[str]:
 
 
 def _videos(
-    database: Database, condition: str, text: str | None, **more: str
+    database: Database, condition: str, text: str | None, order: str = _BY_NAME, **more: Any
 ) -> list[results.Video]:
-    rows = _listed(database, _VIDEOS.format(condition=condition), text=text, **more)
+    query = f"""MATCH (video:Video) WHERE {condition} AND {OURS}
+    WITH video, {_CURRENT} AS version {order} RETURN {_VIDEO}"""
+    rows = _listed(database, query, text=text, **more)
     return [results.Video(**row) for row in rows]
 
 
@@ -262,7 +279,7 @@ def _listed(database: Database, query: str, /, **parameters: Any) -> list[Row]:
 
 
 def _is_whole(row: Row) -> bool:
-    return all(row[key] is not None for key in ("video", "name", "duration", "version"))
+    return all(row[key] is not None for key in ("video", "name", "duration", "version", "tags"))
 
 
 def _frozen(kind: type[_Frozen], row: Row) -> _Frozen:

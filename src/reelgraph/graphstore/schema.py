@@ -25,8 +25,10 @@ from reelgraph.graphstore.values import (
     Share,
     Sources,
     StagesText,
+    Tags,
     Vector,
     Weight,
+    ZonedTime,
 )
 
 
@@ -45,6 +47,10 @@ class Video(Properties):
     width: Count | None = None
     height: Count | None = None
     last_version: Number
+    added_at: Instant | None = None
+    """Only an older backup lacks it."""
+    recorded_at: ZonedTime | None = None
+    tags: Tags = []
 
 
 class Version(Properties):

@@ -5,17 +5,27 @@ from neo4j import ManagedTransaction
 from reelgraph.graphstore import locks, schema, subgraph_rows, writes
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.filters import in_utc
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
 
-_IN_UTC = "toString(datetime({datetime: v.created_at, timezone: '+00:00'}))"
+_CREATED_AT = f"toString({in_utc('v.created_at')})"
+_PROPERTIES = schema.projection(
+    "video",
+    schema.Video,
+    added_at=f"toString({in_utc('video.added_at')})",
+    recorded_at="toString(video.recorded_at)",
+)
 _VIDEO = f"""
 MATCH (video:Video {{id: $video}})-[:CURRENT]->(current)
-RETURN {schema.projection("video", schema.Video)} AS video, current.number AS current, COLLECT {{
+RETURN {_PROPERTIES} AS video, current.number AS current, COLLECT {{
   MATCH (video)-[:HAS_VERSION]->(v)
-  RETURN {schema.projection("v", schema.Version, created_at=_IN_UTC)} AS row ORDER BY v.number
+  RETURN {schema.projection("v", schema.Version, created_at=_CREATED_AT)} AS row ORDER BY v.number
 }} AS versions
 """
-_NEW_VIDEO = "CREATE (video:Video) SET video = $video"
+_NEW_VIDEO = """
+CREATE (video:Video) SET video = $video,
+  video.added_at = datetime($video.added_at), video.recorded_at = datetime($video.recorded_at)
+"""
 _NEW_VERSION = f"""{locks.LOCK}
 CREATE (video)-[:HAS_VERSION]->(version:Version)
 SET version = $version, version.created_at = datetime($version.created_at)

@@ -17,6 +17,8 @@ from reelgraph.scene.widths import MOST_WIDTH
 
 VIDEO_ID = "[0-9a-f]{16}"
 THUMBNAIL = r"[0-9]{9,12}\.jpg"
+MOST_TAGS = 100
+MOST_TAG_CHARACTERS = 100
 _MOST_BRACKETS = 100
 
 
@@ -52,6 +54,13 @@ class Vector:
 
 def _instant(text: str) -> str:
     require(re.fullmatch(r"[\d-]{10}T[\d:]{5,8}(\.\d{1,9})?Z", text), "a time must be in UTC")
+    datetime.fromisoformat(text)
+    return text
+
+
+def _zoned_time(text: str) -> str:
+    offset = r"Z|[+-](0\d|1[0-4]):[0-5]\d"
+    require(re.fullmatch(rf"[\d-]{{10}}T[\d:]{{5,8}}({offset})", text), "a time must have a zone")
     datetime.fromisoformat(text)
     return text
 
@@ -100,6 +109,9 @@ Boxes = Annotated[list[Share], AfterValidator(_boxes)]
 Box = Annotated[Boxes, Field(min_length=4, max_length=4)]
 Sources = Annotated[list[Literal["caption", "detector", "user"]], Field(min_length=1)]
 Instant = Annotated[str, AfterValidator(_instant)]
+ZonedTime = Annotated[str, AfterValidator(_zoned_time)]
+Tag = Annotated[str, Field(max_length=MOST_TAG_CHARACTERS, pattern=r"^[^,\p{Cc}]+$")]
+Tags = Annotated[list[Tag], Field(max_length=MOST_TAGS)]
 FilePath = Annotated[str, Field(max_length=4096), AfterValidator(_path)]
 SettingsText = Annotated[str, AfterValidator(_settings)]
 StagesText = Annotated[str, AfterValidator(_stages)]

@@ -1,6 +1,7 @@
 """Storing, switching and removing versions."""
 
 import json
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 
 from neo4j import ManagedTransaction
@@ -20,12 +21,14 @@ class NewVideo:
     path: str | None = None
     width: int | None = None
     height: int | None = None
+    recorded_at: str | None = None
 
 
 # Every write to a video starts by taking its lock: here, or with `LOCK`.
 _CLAIM_VIDEO = """
 MERGE (video:Video {id: $video.id})
-ON CREATE SET video += $video, video.last_version = 0
+ON CREATE SET video += $video, video.last_version = 0, video.tags = [],
+    video.added_at = datetime(), video.recorded_at = datetime($video.recorded_at)
 SET video.id = video.id
 WITH video
 OPTIONAL MATCH (video)-[:HAS_VERSION]->(same:Version {settings: $settings, stages: $stages})
@@ -36,7 +39,8 @@ _VERSION = """
 MATCH (video:Video {id: $video.id})
 SET video.last_version = $version.number, video.duration = $video.duration,
     video.width = coalesce($video.width, video.width),
-    video.height = coalesce($video.height, video.height)
+    video.height = coalesce($video.height, video.height),
+    video.recorded_at = coalesce(video.recorded_at, datetime($video.recorded_at))
 CREATE (video)-[:HAS_VERSION]->(version:Version)
 SET version = $version, version.created_at = datetime()
 """
@@ -62,6 +66,12 @@ WITH version
 RETURN version.number
 """
 REMOVE_VIDEO = LOCK + subgraph_rows.deleting("video", schema.Video)
+_TAGS = f"""
+UNWIND $videos AS id {LOCK.replace("$video", "id")} RETURN video.id AS id, video.tags AS tags
+"""
+_SET_TAGS = """
+UNWIND $rows AS row MATCH (video:Video) WHERE row.id <= video.id <= row.id SET video.tags = row.tags
+"""
 
 
 def store_version(database: Database, video: NewVideo, version: NewVersion) -> tuple[int, bool]:
@@ -104,6 +114,20 @@ def move_video(database: Database, video: str, name: str, path: str) -> None:
 def drop_path(database: Database, video: str, path: str) -> None:
     """Unless the video has been found elsewhere meanwhile."""
     database.write(f"{LOCK} WHERE video.path = $path REMOVE video.path", video=video, path=path)
+
+
+def change_tags(
+    database: Database, videos: Iterable[str], changed: Callable[[str, list[str]], list[str]]
+) -> None:
+    """Give each video the tags that `changed` makes of its id and its present ones."""
+    ordered = sorted(videos)  # the order in which everyone takes locks
+
+    def change(tx: ManagedTransaction) -> None:
+        present = tx.run(_TAGS, videos=ordered).data()
+        rows = [row | {"tags": changed(row["id"], row["tags"])} for row in present]
+        tx.run(_SET_TAGS, rows=rows).consume()
+
+    database.transact(change)
 
 
 def remove_version(database: Database, video: str, number: int) -> bool:

@@ -1,6 +1,7 @@
 """From what a user typed to a stored video, version or entity."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from reelgraph import results
@@ -9,6 +10,8 @@ from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import still_there
 from reelgraph.ingest.identity import content_id, storable, stored_path
+
+Videos = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | results.Video]
 
 
 def find_video(database: Database, reference: str | os.PathLike[str]) -> results.Video:
@@ -31,6 +34,15 @@ def find_video(database: Database, reference: str | os.PathLike[str]) -> results
             f"{text}: no such file, and no stored video has that name or id. See `reelgraph list`."
         )
     return video
+
+
+def find_videos(database: Database, references: Videos) -> list[results.Video]:
+    """Each video once, in the order given."""
+    found = (
+        each if isinstance(each, results.Video) else find_video(database, each)
+        for each in ([references] if isinstance(references, str | os.PathLike) else references)
+    )
+    return [*{video.video: video for video in found}.values()]
 
 
 def means_file(database: Database, reference: str | os.PathLike[str]) -> bool:

@@ -9,7 +9,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.identity import holds_video
 from reelgraph.ingest.journal import remove_abandoned, remove_journals
-from reelgraph.results import Removed, Video
+from reelgraph.results import Progress, Removed, Video
 from reelgraph.settings import Settings
 
 
@@ -46,6 +46,22 @@ def delete(video: Video, settings: Settings, database: Database, thumbnails: Thu
         with suppress(OSError):
             path.parent.rmdir()
     return Removed(video=video.video, name=video.name, versions=gone)
+
+
+def delete_many(
+    videos: list[Video],
+    settings: Settings,
+    database: Database,
+    thumbnails: Thumbnails,
+    progress: Progress,
+) -> list[Removed]:
+    removed = []
+    for done, video in enumerate(videos):
+        progress("Deleting", done, len(videos))
+        if stored := reads.video_by_id(database, video.video):  # the caller's may be out of date
+            removed.append(delete(stored, settings, database, thumbnails))
+    progress("Deleting", len(videos), len(videos))
+    return removed
 
 
 def _remove_versions(database: Database, video: Video, keep: int) -> list[int]:

@@ -63,6 +63,7 @@ def checked(reader: Reader, settings: Settings, progress: Progress) -> list[_Sav
         if record.video.id != video:
             raise reader.refusal(f"{video}/video.json is another video's")
         row = record.model_dump(exclude_none=True)
+        row["video"].setdefault("added_at", record.versions[0].created_at)
         for version in row["versions"]:
             _rows(reader, video, version)
         pictures = [f"{video}/{name}" for name in members if name.startswith("thumbnails/")]
@@ -94,9 +95,14 @@ def _rows(reader: Reader, video: str, version: Row) -> Row:
 def _differs(stored: Row | None, saved: _Saved) -> bool:
     """Lacking some versions is no difference: that is how a restore that was cut off leaves it."""
     return stored is not None and not (
-        (stored["video"], stored["current"]) == (saved.row["video"], saved.row["current"])
+        _chosen(stored) == _chosen(saved.row)
         and all(version in saved.row["versions"] for version in stored["versions"])
     )
+
+
+def _chosen(row: Row) -> tuple[Row, int]:
+    """All but the dates, which an older backup lacks, and which no user chooses."""
+    return row["video"] | {"added_at": None, "recorded_at": None}, row["current"]
 
 
 def _refuse(differing: list[_Saved], path: Path) -> None:

@@ -1,6 +1,7 @@
 """From observed frames to a stored version, by the stages that no stored version has done."""
 
 import logging
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,11 +11,13 @@ import numpy as np
 from reelgraph.graphstore import passages, reads, search_keys, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.parser import is_foreign, parse_captions
+from reelgraph.ingest.identity import holds_video
 from reelgraph.ingest.objects import frame_graphs
 from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.ingest.passage_limit import fewer_spoken
 from reelgraph.ingest.pictures import picture_vectors
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.recording_time import recorded_at
 from reelgraph.ingest.video.sampling import all_blank
 from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
@@ -25,7 +28,7 @@ from reelgraph.operations.ingest.hearing import Subtitles, hear
 from reelgraph.operations.ingest.observed import Observed
 from reelgraph.operations.ingest.recipe import FRAME_GRAPHS, FRAMES, Recipe
 from reelgraph.operations.ingest.reuse import Reuse
-from reelgraph.results import Progress, Version
+from reelgraph.results import Progress, Version, Video
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Frame, SceneGraph
 from reelgraph.scene.passages import SCREEN, SPOKEN, Passage
@@ -99,11 +102,18 @@ class Builder:
 
     def _stored(self, video: str, version: Version) -> Observed:
         stored = lookup.stored_video(self.database, video)
-        new = writes.NewVideo(video, stored.name, stored.duration)
+        new = writes.NewVideo(video, stored.name, stored.duration, recorded_at=self._date(stored))
         frames = reads.frames(self.database, version.id)
         found = tracks.stored(self.database, version.id)
         rate = tracks.frame_rate(self.database, version.id)
         return Observed(new, frames, version.partial, version.malformed, found, rate)
+
+    def _date(self, stored: Video) -> str | None:
+        """Format 1 read no dates. Only a file that has one is worth reading through for its id."""
+        if stored.recorded_at or not (file := self.path or stored.path):
+            return None
+        found = recorded_at(Path(file)) if os.path.isfile(file) else None
+        return found if found and holds_video(Path(file), stored.video) else None
 
     def _parsed(self, observed: Observed) -> Observed:
         captions = [frame.caption for frame in observed.frames]

@@ -268,4 +268,7 @@ class Ingestion:
 
 
 def _filed(video: str, path: Path, duration: float, width: int, height: int) -> writes.NewVideo:
-    return writes.NewVideo(video, storable(path.name), duration, stored_path(path), width, height)
+    from reelgraph.ingest.video.recording_time import recorded_at
+
+    name, place = storable(path.name), stored_path(path)
+    return writes.NewVideo(video, name, duration, place, width, height, recorded_at(path))

@@ -11,6 +11,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.identity import holds_video, stored_path
 from reelgraph.operations import removal
+from reelgraph.operations.tags import retag
 from reelgraph.results import Video
 from reelgraph.settings import Settings
 
@@ -22,7 +23,8 @@ def retire_replaced(
 ) -> None:
     """Take the path from the videos that were there before this one, which is now stored.
 
-    They keep their graphs, since scripts reuse one temporary path. Only a half copy is deleted.
+    They keep their graphs, since scripts reuse one temporary path. Only a half copy is deleted,
+    and hands on its tags.
     """
     place = stored_path(path)
     others = [old for old in reads.videos_at(database, place) if old.video != video]
@@ -30,6 +32,7 @@ def retire_replaced(
         return
     for old in others:
         if _is_half_copy(old, path, database, thumbnails.folder(old.video)):
+            retag(database, reads.videos_by_id(database, [video]), old.tags, remove=False)
             removal.delete(old, settings, database, thumbnails)
             log.warning(
                 "%s has grown since it was ingested, so its incomplete copy %s was deleted.",
