@@ -5,7 +5,7 @@ import pytest
 
 from tests.clips import write_clip
 
-HEAVY = ("torch", "transformers", "scipy", "av")
+HEAVY = ("torch", "transformers", "scipy", "av", "mcp")
 
 
 def test_json_has_the_documented_keys_and_no_model_is_imported(command, remote, tmp_path):

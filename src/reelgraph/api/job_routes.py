@@ -1,7 +1,5 @@
 """Routes that add videos, and that follow their jobs."""
 
-import os
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, Query, Request
@@ -9,7 +7,11 @@ from fastapi import APIRouter, Body, HTTPException, Query, Request
 from reelgraph.api.dependencies import Served
 from reelgraph.api.jobs import Job
 from reelgraph.api.upload import receive_file
-from reelgraph.errors import InputError, NotFoundError
+from reelgraph.operations.ingest.allowed_file import (
+    MAX_PATH_CHARACTERS,
+    NotAllowedError,
+    allowed_file,
+)
 from reelgraph.settings import EXTRACTS, Settings
 
 router = APIRouter(tags=["ingest"])
@@ -44,22 +46,15 @@ async def upload(
 @router.post("/jobs", status_code=202)
 def ingest_path(
     served: Served,
-    path: Annotated[str, Body(max_length=4096)],
+    path: Annotated[str, Body(max_length=MAX_PATH_CHARACTERS)],
     extract: Annotated[str | list[str] | None, Body(description=_EXTRACT)] = None,
 ) -> Job:
     """Queue a file that is on the server, under one of the `ingest_folders`."""
     chosen = _checked(extract, served.settings)
-    real = Path(os.path.realpath(path)) if path.isprintable() else None
-    if not (real and any(map(real.is_relative_to, served.settings.ingest_folders))):
-        raise HTTPException(403, "The path is under none of the server's ingest_folders.")
-    if not os.path.exists(real):
-        raise NotFoundError(f"{path}: no such file.")
-    if not os.path.isfile(real):
-        kind = "a folder" if os.path.isdir(real) else "not a regular file"
-        raise InputError(
-            f"{path}: it is {kind}, and a job takes one file. "
-            "Queue each file, or give a folder to `reelgraph ingest`."
-        )
+    try:
+        real = allowed_file(path, served.settings)
+    except NotAllowedError as error:
+        raise HTTPException(403, str(error)) from error
     return served.jobs.add(served.jobs.new_id(), real, chosen)
 
 

@@ -10,6 +10,7 @@ from reelgraph.cli import (
     browse,
     demo,
     ingest,
+    mcp,
     search,
     serve,
     terminal,
@@ -27,7 +28,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(terminal.global_options)
-for commands in (ingest, browse, transcripts, search, serve, versions, admin, demo):
+for commands in (ingest, browse, transcripts, search, serve, mcp, versions, admin, demo):
     app.add_typer(commands.app)
 
 

@@ -1,0 +1,1 @@
+"""The Model Context Protocol server, thin over `Library`."""
