@@ -9,7 +9,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
-from reelgraph.api import error_responses, job_routes, pages, query_routes, video_routes
+from reelgraph.api import ask_routes, error_responses, job_routes, pages, query_routes, video_routes
 from reelgraph.api.dependencies import PREFIX, Services
 from reelgraph.api.jobs import Jobs
 from reelgraph.api.security import SecurityMiddleware
@@ -50,7 +50,7 @@ def application(services: Services, host: str) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
-    for module in (job_routes, video_routes, query_routes):
+    for module in (job_routes, video_routes, query_routes, ask_routes):
         app.include_router(module.router, prefix=PREFIX)
     pages.add_to(app)
     error_responses.add_to(app)

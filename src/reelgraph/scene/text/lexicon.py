@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import Literal
 
 PartOfSpeech = Literal["NOUN", "VERB"]
-Form = Literal["NNS", "VBG", "VBZ"]
-"""Penn Treebank's tags for a plural, a verb in -ing and a verb in -s."""
+Form = Literal["NNS", "VBG", "VBZ", "VBN"]
+"""Penn Treebank's tags for a plural, a verb in -ing, a verb in -s and a past participle."""
 
 CACHED_WORDS = 50_000
 _SPELLING_MAY_MISLEAD = re.compile(

@@ -1,0 +1,135 @@
+"""Answers to "how many" and "is there"."""
+
+from dataclasses import dataclass, replace
+
+from reelgraph.generation.answers import amount, described, listed, named, sentence, span
+from reelgraph.graphstore import questions
+from reelgraph.operations.ask.finding import Finding, absence, find
+from reelgraph.operations.ask.inquiry import Inquiry
+from reelgraph.results import Answer, Support
+from reelgraph.scene.kinds import PERSON
+from reelgraph.scene.sightings import Sighting, busiest, headcount, individuals, merged
+from reelgraph.scene.sought import is_anyone, may_be
+from reelgraph.scene.text.clauses import Clause, Thing
+from reelgraph.scene.text.people import person_named
+from reelgraph.scene.text.questions import Form
+from reelgraph.scene.text.words import singular
+
+_COUNTLESS = 10**9
+
+
+@dataclass(frozen=True)
+class _Count:
+    number: int
+    is_exact: bool
+    words: str
+    evidence: list[Sighting] | list[Support]
+    cypher: str
+
+
+def how_many(inquiry: Inquiry) -> Answer | None:
+    """In all, in a period, or at once. With a number in the question, it is a yes or a no."""
+    counts = [_count(inquiry, clause) for clause in inquiry.reading.clauses]
+    known = [*filter(None, counts)]
+    if len(known) < len(counts):
+        return None
+    text = sentence(listed(count.words for count in known))
+    if test := inquiry.reading.test:
+        number = sum(count.number for count in known)
+        if not all(count.is_exact for count in known) and test(number) != test(_COUNTLESS):
+            return None
+        if not all(count.is_exact for count in known) and test(number) != test(number + 1):
+            return None
+        text = f"{'Yes' if test(number) else 'No'}. {text}"
+    evidence = [each for count in known for each in count.evidence]
+    return inquiry.reply(text, evidence, questions.union(count.cypher for count in known))
+
+
+def whether(inquiry: Inquiry) -> Answer | None:
+    reading = inquiry.reading
+    if reading.test:
+        return how_many(inquiry)
+    findings = [find(inquiry, clause) for clause in reading.clauses]
+    cypher = questions.union(finding.cypher for finding in findings)
+    found = [finding.sightings for finding in findings if finding.sightings]
+    if len(found) == len(findings) or (found and reading.either):
+        told = (_told(own[0], inquiry) for own in found)
+        return inquiry.reply(f"Yes. {' '.join(told)}", [s for own in found for s in own], cypher)
+    lacking = [c for c, f in zip(reading.clauses, findings, strict=True) if not f.sightings]
+    shown = {clause: own for clause in lacking if (own := absence(inquiry, clause))}
+    if not shown or (reading.either and len(shown) < len(lacking)):
+        return None
+    things = " or ".join(named(clause.subject) for clause in shown)
+    text = f"No. {sentence('no', things, 'was found', reading.period)}"
+    return inquiry.reply(text, [each for own in shown.values() for each in own], cypher)
+
+
+def how_often(inquiry: Inquiry) -> Answer | None:
+    finding = find(inquiry, *inquiry.reading.clauses)
+    if not (times := finding.sightings if finding.way else merged(finding.sightings, False)):
+        return None
+    spans = listed(span(each, not inquiry.video) for each in times)
+    text = sentence(f"{amount(len(times), 'time')}: {spans}")
+    return inquiry.reply(text, finding.sightings, finding.cypher)
+
+
+def which_videos(inquiry: Inquiry) -> Answer | None:
+    if not inquiry.reading.clauses:
+        return _all_videos(inquiry)
+    (clause,) = inquiry.reading.clauses
+    finding = find(inquiry, clause)
+    if not finding.sightings:
+        shown = absence(inquiry, clause)
+        return inquiry.reply("0 videos.", shown, finding.cypher) if shown else None
+    firsts = {each.video: each for each in reversed(finding.sightings)}
+    ordered = [*reversed(firsts.values())]
+    text = sentence(f"{amount(len(firsts), 'video')}: {listed(s.video_name for s in ordered)}")
+    return inquiry.reply(text, ordered, finding.cypher)
+
+
+def _all_videos(inquiry: Inquiry) -> Answer | None:
+    rows = inquiry.run(questions.durations(inquiry.video))
+    evidence = [
+        Support(**row, start=0, end=end, source="graph", text="A video of the library.")
+        for row in rows
+        for end in [row.pop("duration")]
+    ]
+    text = sentence(amount(len(rows), "video"))
+    return inquiry.reply(text, evidence, inquiry.cypher) if rows else None
+
+
+def _count(inquiry: Inquiry, clause: Clause) -> _Count | None:
+    finding, thing, period = find(inquiry, clause), clause.subject, inquiry.reading.period
+    if not (seen := finding.sightings):
+        shown = absence(inquiry, clause)
+        words = " ".join([named(thing, 0), *([period.words] if period else [])])
+        return _Count(0, True, words, shown, finding.cypher) if shown else None
+    where = [period.words] if period else []
+    if inquiry.reading.form is Form.MOST_AT_ONCE:
+        seen = busiest(seen)
+        where = ["at once", *where, f"({span(seen[0], not inquiry.video)})"]
+    elif not inquiry.video:
+        where.append(f"in {amount(len({each.video for each in seen}), 'video')}")
+    elif not period and len(individuals(seen)) > 1:
+        where.append("in all")
+    is_exact = _is_whole(inquiry, finding, thing) and all(each.members for each in seen)
+    words = " ".join([*["at least"] * (not is_exact), named(thing, headcount(seen)), *where])
+    return _Count(headcount(seen), is_exact, words, individuals(seen), finding.cypher)
+
+
+def _is_whole(inquiry: Inquiry, finding: Finding, thing: Thing) -> bool:
+    """Captions tell what only some are doing, and what only some of a crowd are or wear."""
+    if not finding.way or thing.worn:
+        return False
+    if is_anyone(thing) or not person_named(thing.name):
+        return True
+    everyone = find(inquiry, Clause(replace(thing, name=PERSON))).sightings
+    counted = {each.entity for each in finding.sightings}
+    return not any(may_be(singular(s.name), thing) for s in everyone if s.entity not in counted)
+
+
+def _told(seen: Sighting, inquiry: Inquiry) -> str:
+    when = span(seen, not inquiry.video)
+    if seen.text:
+        return sentence(f"{when}: {seen.text}")
+    return sentence(described(seen), "is seen", when)
