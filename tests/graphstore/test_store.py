@@ -9,6 +9,7 @@ import pytest
 
 from reelgraph import DatabaseError
 from reelgraph.graphstore import captions, reads, search_keys, writes
+from reelgraph.graphstore.search_keys import Scope
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.objects.detection import MOST_DETECTIONS
 from reelgraph.results import silent
@@ -101,13 +102,13 @@ def test_another_models_vectors_are_found_at_their_own_width_and_at_format_1s(da
         writes.store_version(database, replace(VIDEO, id=name), version)
     assert {*map(len, search_keys.pictures(database, "own-v1"))} == {width}
     probe = search_keys.Probe({"other": pictures[2].tolist()})
-    best = search_keys.candidates(database, probe, 1, None)
+    best = search_keys.candidates(database, probe, 1, Scope())
     assert best == {("own-v1", 2), ("old-v1", 2)}
-    assert search_keys.candidates(database, probe, 1, "old-v1") == {("old-v1", 2)}
+    assert search_keys.candidates(database, probe, 1, Scope(["old-v1"], one_video=True)) == {("old-v1", 2)}
     cosines = [each.picture for each in search_keys.candidate_frames(database, probe, best)]
     assert cosines == pytest.approx([1, 1], abs=1e-4)
     foreign = search_keys.Probe({"a third": pictures[2].tolist()})
-    assert search_keys.candidates(database, foreign, 1, None) == set()
+    assert search_keys.candidates(database, foreign, 1, Scope()) == set()
     assert {each.picture for each in search_keys.candidate_frames(database, foreign, best)} == {
         None
     }

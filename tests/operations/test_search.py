@@ -83,7 +83,7 @@ def test_old_versions_are_not_found_and_crowd_nothing_out(library, import_captio
 
 def test_any_text_is_a_query(library, import_captions, command):
     import_captions("v", "a dog")
-    for text in ("", " ", '"', "*:*", "NOT", "the", "\\", "/(/", "\0\ud800", "犬", "x " * 999):
+    for text in ("", " ", '"', "*:*", "NOT", "the", "\\", "/(/", "\0\ud800", "山", "x " * 999):
         assert library.search(text) == []
     for text in ('dog"', "-dog", "(dog~", "DOG^"):
         assert names(library.search(text)) == ["v"]

@@ -1,5 +1,6 @@
 """Routes that ask about the whole library: search, Cypher and health."""
 
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,8 +11,9 @@ from pydantic import BaseModel, JsonValue
 
 from reelgraph import results
 from reelgraph.api.dependencies import PREFIX, Served, checked_id
+from reelgraph.api.filters import Folder, Since, Tag, Until
 from reelgraph.api.security import COOKIE, cookie_value
-from reelgraph.errors import InputError
+from reelgraph.errors import InputError, SettingsError
 from reelgraph.settings import MAX_MOMENTS, MAX_SEARCH_CHARACTERS
 
 router = APIRouter(tags=["library"])
@@ -19,6 +21,8 @@ router = APIRouter(tags=["library"])
 Within = Annotated[str | None, Query(description="Search only the video with this id.")]
 Limit = Annotated[int, Query(ge=1, le=MAX_MOMENTS)]
 MinScore = Annotated[float | None, Query(ge=0, le=1)]
+_LIKE = re.compile(r"[0-9a-f]{16}(@\d{1,6}(\.\d+)?)?", re.ASCII)
+"""`Library` takes a path there too, which a client must not be able to name."""
 
 
 class Cypher(BaseModel):
@@ -33,13 +37,36 @@ class Health(BaseModel):
 @router.get("/search")
 def search(
     served: Served,
-    q: Annotated[str, Query(max_length=MAX_SEARCH_CHARACTERS)],
+    q: Annotated[str | None, Query(max_length=MAX_SEARCH_CHARACTERS)] = None,
+    like: Annotated[
+        str | None, Query(description="In place of `q`, a moment to look like, as ID@TIME.")
+    ] = None,
+    in_: Annotated[
+        list[str] | None, Query(alias="in", description="Any of picture, speech and screen.")
+    ] = None,
     video: Within = None,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
     limit: Limit = 10,
     min_score: MinScore = None,
 ) -> list[results.Moment]:
     """The moments that fit a text, best first. With no match, the list is empty."""
-    return served.library.search(q, video=_id(video), limit=limit, min_score=min_score)
+    if like is not None and not _LIKE.fullmatch(like):
+        raise SettingsError("Cannot use like: give a video's id, an @ and a time in seconds.")
+    return served.library.search(
+        q,
+        like=like,
+        in_=in_,
+        video=_id(video),
+        tag=tag,
+        folder=folder,
+        since=since,
+        until=until,
+        limit=limit,
+        min_score=min_score,
+    )
 
 
 @router.post("/search")
@@ -47,6 +74,10 @@ def search_by_picture(
     served: Served,
     image: UploadFile,
     video: Within = None,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
     limit: Limit = 10,
     min_score: MinScore = None,
 ) -> list[results.Moment]:
@@ -56,7 +87,14 @@ def search_by_picture(
             shutil.copyfileobj(image.file, file)
         try:
             return served.library.search(
-                image=path, video=_id(video), limit=limit, min_score=min_score
+                image=path,
+                video=_id(video),
+                tag=tag,
+                folder=folder,
+                since=since,
+                until=until,
+                limit=limit,
+                min_score=min_score,
             )
         except InputError as error:
             raise InputError(str(error).replace(str(path), image.filename or "image")) from error

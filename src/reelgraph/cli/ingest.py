@@ -206,6 +206,14 @@ def consolidate(
     _report([outcome], as_json)
 
 
+@app.command()
+def reindex(context: typer.Context, as_json: AsJson = False) -> None:
+    """Encode again each video whose vectors are of other models than those now set."""
+    with library(context) as opened:
+        outcomes = opened.reindex()
+    _report(outcomes, as_json)
+
+
 def _report(outcomes: list[Ingested], as_json: bool) -> None:
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
     if as_json:

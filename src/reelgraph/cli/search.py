@@ -1,14 +1,18 @@
 """The command that finds moments."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
 
+from reelgraph.cli.filters import Folder, Since, Tag, Until
 from reelgraph.cli.output import cell, print_json, seconds
-from reelgraph.cli.terminal import AsJson, library, say
+from reelgraph.cli.terminal import AsJson, library
 from reelgraph.results import Moment, Video
 
 app = typer.Typer()
+
+_MOST_MISSES = 3
 
 
 # A text may begin with a dash, as Lucene's operators do.
@@ -21,9 +25,20 @@ def search(
     image: Annotated[
         str | None, typer.Option(metavar="FILE", help="Search by this picture instead.")
     ] = None,
+    like: Annotated[
+        str | None, typer.Option(metavar="VIDEO@TIME", help="Search for more like this moment.")
+    ] = None,
+    in_: Annotated[
+        list[str] | None,
+        typer.Option("--in", metavar="WHERE", help="Only in any of picture, speech and screen."),
+    ] = None,
     video: Annotated[
         str | None, typer.Option("--video", metavar="VIDEO", help="Search only this video.")
     ] = None,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
     limit: Annotated[int, typer.Option(metavar="N", help="The most moments to list.")] = 10,
     min_score: Annotated[
         float | None, typer.Option(metavar="S", help="The least score that is a match, 0 to 1.")
@@ -35,27 +50,30 @@ def search(
 ) -> None:
     """Find moments, best first."""
     with library(context) as opened:
-        moments = opened.search(
-            text, image=image, video=video, limit=limit, min_score=min_score, clips=clips
+        filters = partial(
+            opened.search, video=video, tag=tag, folder=folder, since=since, until=until
         )
-        videos = {} if as_json else {own: opened.find(own) for own in {m.video for m in moments}}
+        find = partial(filters, text, image=image, like=like, in_=in_)
+        moments = find(limit=limit, min_score=min_score, clips=clips)
+        shown = moments if moments or as_json else find(limit=min(limit, _MOST_MISSES), min_score=0)
+        videos = {} if as_json else {own: opened.find(own) for own in {m.video for m in shown}}
     if as_json:
         print_json(moments)
     else:
-        print("\n\n".join(_told(moment, videos[moment.video]) for moment in moments) or "no match")
-    if not moments:
-        say("Nothing scored high enough. A lower --min-score shows the nearest misses.")
+        mark = "" if moments else "nearest miss: "
+        told = [_told(moment, videos[moment.video], mark) for moment in shown]
+        print("\n\n".join(told if moments else ["no match", *told]))
     if clips and not all(moment.clip for moment in moments):
         raise typer.Exit(1)
 
 
-def _told(moment: Moment, video: Video) -> str:
+def _told(moment: Moment, video: Video, mark: str) -> str:
     grounds = moment.evidence
     matched = [" ".join([*e.attributes[:3], e.name]) for e in grounds.entities]
     matched += [f"{r.subject} {r.predicate} {r.object}" for r in grounds.relations]
     span = "still" if video.still else f"{seconds(moment.start)} to {seconds(moment.end)}"
     lines = [
-        f"{moment.score:.2f}  {moment.name} ({moment.video})  {span}"
+        f"{mark}{moment.score:.2f}  {moment.name} ({moment.video})  {span}"
         + ("" if video.path else "  no file"),
         *([f"  event: {grounds.event}"] if grounds.event else []),
         *([f"  matches: {'; '.join(matched)}"] if matched else []),

@@ -5,6 +5,7 @@ label `SearchedPassage` only while its version is current.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from reelgraph import results
@@ -12,7 +13,7 @@ from reelgraph.graphstore import locks, schema
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.schema import projection
-from reelgraph.graphstore.search_keys import hit_limits
+from reelgraph.graphstore.search_keys import Scope, chosen
 from reelgraph.graphstore.tracks import boxes_in
 from reelgraph.scene.passages import SOURCES, Passage
 
@@ -34,16 +35,22 @@ _MEANINGS = """
 MATCH (:Version {id: $version})-[:HAS_PASSAGE]->(p)-[:FOUND_BY]->(key {encoder: $encoder})
 WHERE p.source IN $sources RETURN p.text AS text, key.meaning AS meaning
 """
-_ENCODER = "MATCH (key:SearchedPassage) WHERE key.encoder = $encoder RETURN 1 LIMIT 1"
-_WORDED = """
-CALL db.index.fulltext.queryNodes('reelgraph_terms', $lucene, {limit: $hits}) YIELD node, score
+_WANTED = """
+($within IS NULL OR node.version IN $within)
+AND EXISTS { (node)<-[:FOUND_BY]-(p) WHERE p.source IN $sources }
 """
-_NEAR = """CYPHER 5
+_WORDED = f"""
+CALL db.index.fulltext.queryNodes('reelgraph_terms', $lucene) YIELD node, score
+WHERE {_WANTED} WITH node, score LIMIT $hits
+"""
+_NEAR = f"""CYPHER 5
 CALL db.index.vector.queryNodes('reelgraph_passages', $hits, $vector) YIELD node, score
-WHERE node.encoder = $encoder
+WHERE node.encoder = $encoder AND {_WANTED}
 """
 _NEAR_WITHIN = """
-MATCH (:Version {id: $within})-[:HAS_PASSAGE]->()-[:FOUND_BY]->(node {encoder: $encoder})
+UNWIND $within AS id
+MATCH (:Version {id: id})-[:HAS_PASSAGE]->(p)-[:FOUND_BY]->(node {encoder: $encoder})
+WHERE p.source IN $sources
 WITH node, vector.similarity.cosine(node.meaning, $vector) AS score
 """
 _BEST = """
@@ -51,7 +58,7 @@ MATCH (node)<-[:FOUND_BY]-(p)
 WITH node.version AS version, p, score ORDER BY score DESC, p.position
 WITH version, collect([score, p.id])[..$each] AS best
 UNWIND best AS hit
-RETURN version, hit[1] AS id ORDER BY hit[0] DESC, version LIMIT $count
+RETURN version, hit[1] AS id ORDER BY hit[0] DESC, version LIMIT $hits
 """
 _CANDIDATES = f"""
 UNWIND $ids AS id
@@ -59,8 +66,7 @@ MATCH (key)<-[:FOUND_BY]-(p:Passage {{id: id}})<-[:HAS_PASSAGE]-()<-[:HAS_VERSIO
 RETURN video.id AS video, video.name AS name, key.version AS version, {_shown("p")} AS passage,
   [(other)-[:NEXT]->(p) | {_shown("other")}] AS before,
   [(p)-[:NEXT]->(other) | {_shown("other")}] AS after,
-  CASE key.encoder WHEN $encoder THEN 2 * vector.similarity.cosine(key.meaning, $vector) - 1 END
-    AS meaning
+  2 * vector.similarity.cosine(key.meaning, $meaning[key.encoder]) - 1 AS meaning
 """
 _FRAMES = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
@@ -108,23 +114,24 @@ def candidates(
     terms: Sequence[str],
     meaning: Mapping[str, list[float]],
     count: int,
-    within: str | None,
+    scope: Scope,
+    sources: Collection[str],
 ) -> list[Row]:
     """The best `count` by each index, each with the passages `before` and `after` it.
 
-    `meaning` has the query's vector under the name of its encoder.
+    `meaning` has the query's vectors under the names of their encoders.
     """
-    ((encoder, vector),) = meaning.items()
-    given = {"encoder": encoder, "vector": vector}
-    limits = hit_limits(count, within)
-    rows = database.read(_WORDED + _BEST, lucene=_lucene(terms, within), **limits) if terms else []
-    if database.read(_ENCODER, encoder=encoder):
-        rows += database.read((_NEAR_WITHIN if within else _NEAR) + _BEST, **given, **limits)
-    # No video is held yet, so one that is being deleted may have lost its properties.
-    found = {row["id"]: locks.video_of(row["version"]) for row in rows if None not in row.values()}
-    if not found:
+    read = partial(database.read, sources=[*sources], **scope.limits(count))
+    lucene = _lucene(terms) + scope.lucene()
+    rows = chosen(read(_WORDED + _BEST, lucene=lucene), count) if terms else []
+    for encoder, vector in meaning.items():
+        ways = (
+            partial(read, q + _BEST, encoder=encoder, vector=vector) for q in (_NEAR, _NEAR_WITHIN)
+        )
+        rows += scope.nearest(count, *ways)
+    if not (found := {row["id"]: locks.video_of(row["version"]) for row in rows}):
         return []
-    return locks.of_videos(database, found.values(), _CANDIDATES, ids=[*found], **given)
+    return locks.of_videos(database, found.values(), _CANDIDATES, ids=[*found], meaning=meaning)
 
 
 def frames_near(database: Database, version: str, start: float, end: float, most: int) -> list[Row]:
@@ -141,7 +148,7 @@ def frames_near(database: Database, version: str, start: float, end: float, most
     return rows[:1] + [row for row in rows[1:] if start <= row["time"] <= end]
 
 
-def _lucene(terms: Sequence[str], within: str | None) -> str:
+def _lucene(terms: Sequence[str]) -> str:
     """A term holds no quotation mark or backslash, so inside quotation marks it is no operator.
 
     Pairs of terms bring up a phrase that runs from one passage into the next.
@@ -151,4 +158,4 @@ def _lucene(terms: Sequence[str], within: str | None) -> str:
     misspelt = {term for term in terms if term.isalpha() and len(term) >= _SHORTEST_MISSPELT}
     clauses = [f'"{" ".join(terms)}"^4', *(f'"{each}"' for each in sorted(phrases))]
     clauses += [f"{term}~1" for term in sorted(misspelt)[:5]]
-    return f"+terms:({' '.join(clauses)})" + f' +version:"{within}"' * bool(within)
+    return f"+terms:({' '.join(clauses)})"

@@ -4,8 +4,9 @@ A frame's vectors and indexed text are on a node of their own, which carries the
 only while its version is current. So old versions take no place among an index's top hits.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from reelgraph.graphstore import locks
 from reelgraph.graphstore.connection import Row
@@ -19,7 +20,7 @@ _ROLES = {"meaning": "encoder", "picture": "image_encoder"}
 """The role of the model that makes each kind of vector."""
 
 _MODELS = """
-MATCH (key:Searched) WHERE key.{role} > $after RETURN key.{role} AS name ORDER BY name LIMIT 1
+MATCH (key:{label}) WHERE key.{role} > $after RETURN key.{role} AS name ORDER BY name LIMIT 1
 """
 _MOST_TERMS = 100
 _HITS_PER_CANDIDATE = 8
@@ -30,19 +31,21 @@ MATCH (node)<-[:FOUND_BY]-(f)<-[:HAS_FRAME]-(version)
 WITH version, f, score ORDER BY score DESC, f.id
 WITH version, collect([score, f.position])[..$each] AS best
 UNWIND best AS hit
-RETURN version.id AS version, hit[1] AS position ORDER BY hit[0] DESC, version LIMIT $count
+RETURN version.id AS version, hit[1] AS position ORDER BY hit[0] DESC, version LIMIT $hits
 """
 # Cypher 25 deprecates this procedure for a clause that Neo4j 5 does not have.
 _NEAR = """CYPHER 5
 CALL db.index.vector.queryNodes('reelgraph_{kind}', $hits, $vector) YIELD node, score
-WHERE node.{role} = $model
+WHERE node.{role} = $model AND ($within IS NULL OR node.version IN $within)
 """
 _WORDED = """
-CALL db.index.fulltext.queryNodes('reelgraph_words', $lucene, {limit: $hits}) YIELD node, score
+CALL db.index.fulltext.queryNodes('reelgraph_words', $lucene) YIELD node, score
+WHERE $within IS NULL OR node.version IN $within WITH node, score LIMIT $hits
 """
-# The vector index cannot be asked about one video, so its frames are compared one by one.
+# The vector index cannot be asked about some videos alone, so their frames are compared one by one.
 _NEAR_WITHIN = """
-MATCH (:Version {{id: $within}})-[:HAS_FRAME]->()-[:FOUND_BY]->(node)
+UNWIND $within AS id
+MATCH (:Version {{id: id}})-[:HAS_FRAME]->()-[:FOUND_BY]->(node)
 WHERE node.{role} = $model AND size(node.{kind}) = size($vector)
 WITH node, vector.similarity.cosine(node.{kind}, $vector) AS score
 """
@@ -65,9 +68,14 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
   2 * vector.similarity.cosine(
     key.meaning, $meaning[key.encoder][toString(size(key.meaning))]
   ) - 1 AS meaning,
-  key.image_encoder AS image_encoder, coalesce(key.ease, 0) AS hubness,
-  [e IN shown | [e.id, e.name, e.kind, e.attributes,
-    head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m.attributes])]] AS entities,
+  key.image_encoder AS image_encoder, key.encoder AS encoder, coalesce(key.ease, 0) AS hubness,
+  COLLECT {
+    MATCH (f)-[:OVERLAPS]->(p)-[:FOUND_BY]->(words) WHERE p.source IN $sources
+    RETURN words.terms ORDER BY p.position LIMIT 50
+  } AS passages,
+  [e IN shown | [e.id, e {.name, .kind, .attributes, .confidence},
+    head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m {.attributes, .wording, .box}])]]
+    AS entities,
   COLLECT {
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN [s.id, r.predicate, o.id]
   } AS relations
@@ -75,6 +83,13 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
 _PICTURES = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)-[:FOUND_BY]->(key) WHERE key.picture IS NOT NULL
 RETURN key.picture AS picture ORDER BY f.position
+"""
+_FRAME_AT = """
+MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
+WITH f ORDER BY f.start <= $time < f.end DESC, abs(f.time - $time) LIMIT 1
+MATCH (f)-[:FOUND_BY]->(key)
+RETURN f.position AS position, f.caption AS caption, key.picture AS picture,
+  key.image_encoder AS image_encoder
 """
 
 Place = tuple[str, int]
@@ -97,60 +112,97 @@ class Probe:
         }
 
 
-def facts(graph: SceneGraph) -> list[str]:
-    """As phrases for the full-text index, where word order tells who chases whom."""
-    names = [mention.name for mention in graph.mentions]
-    described = [f"{a} {m.name}" for m in graph.mentions for a in m.attributes]
-    return described + [
-        f"{names[r.subject]} {r.predicate} {names[r.object]}" for r in graph.relations
-    ]
+@dataclass(frozen=True)
+class Scope:
+    """What is searched."""
+
+    versions: Sequence[str] | None = None
+    """None for the whole library."""
+    one_video: bool = False
+
+    def limits(self, count: int) -> Row:
+        """The parameters of a query that takes the best hits from an index."""
+        return {
+            "hits": count * _HITS_PER_CANDIDATE,
+            "each": count if self.one_video else _CANDIDATES_PER_VIDEO,
+            "within": self.versions,
+        }
+
+    def lucene(self) -> str:
+        """A clause that spares the full-text index the videos outside a small scope."""
+        few = self.versions and len(self.versions) <= _MOST_TERMS
+        return " +version:({})".format(" ".join(f'"{v}"' for v in self.versions or ())) * bool(few)
+
+    def nearest(
+        self, count: int, indexed: Callable[[], list[Row]], compared: Callable[[], list[Row]]
+    ) -> list[Row]:
+        """The index's hits, unless too few of them are in the scope."""
+        rows = [] if self.one_video else indexed()
+        enough = self.versions is None or len({row["version"] for row in rows}) >= count // 3
+        return chosen(rows if enough else compared(), count)
 
 
-def hit_limits(count: int, within: str | None) -> Row:
-    """The parameters of a query that takes the best `count` hits from an index."""
-    return {
-        "count": count,
-        "hits": count * _HITS_PER_CANDIDATE,
-        "each": count if within else _CANDIDATES_PER_VIDEO,
-        "within": within,
-    }
+def chosen(rows: Sequence[Row], count: int) -> list[Row]:
+    """The first `count` hits, and the first of each further video, so that a page can be filled.
+
+    No video is held yet, so one that is being deleted may have lost its properties.
+    """
+    whole = [row for row in rows if None not in row.values()]
+    firsts: dict[str, Row] = {}
+    for row in whole:
+        firsts.setdefault(row["version"], row)
+    return whole[:count] + [*firsts.values()][: count // 3]
 
 
-def candidates(database: Database, probe: Probe, count: int, within: str | None) -> set[Place]:
-    """The best `count` frames by each index, of the whole library or of the version `within`."""
-    limits = hit_limits(count, within)
+def candidates(database: Database, probe: Probe, count: int, scope: Scope) -> set[Place]:
+    """The best `count` frames or so by each index."""
+    read = partial(database.read, **scope.limits(count))
     rows: list[Row] = []
     for kind, role in _ROLES.items():
-        near = (_NEAR_WITHIN if within else _NEAR).format(kind=kind, role=role) + _BEST
+        queries = [each.format(kind=kind, role=role) + _BEST for each in (_NEAR, _NEAR_WITHIN)]
         for model, vectors in probe.by_width(kind).items():
             for vector in vectors.values():
-                rows += database.read(near, model=model, vector=vector, **limits)
+                ways = (partial(read, query, model=model, vector=vector) for query in queries)
+                rows += scope.nearest(count, *ways)
     # Only letters and digits reach Lucene, inside quotation marks, so no text is an operator.
     quoted = [f'"{words}"' for p in probe.phrases if (words := " ".join(WORD.findall(p)))]
     if quoted:
         terms = " ".join(quoted[:_MOST_TERMS])
-        lucene = f"+(caption:({terms}) facts:({terms}))" + f' +version:"{within}"' * bool(within)
-        rows += database.read(_WORDED + _BEST, lucene=lucene, **limits)
-    # No video is held yet, so one that is being deleted may have lost its properties.
-    return {(row["version"], row["position"]) for row in rows if None not in row.values()}
+        lucene = f"+(caption:({terms}) facts:({terms})){scope.lucene()}"
+        rows += chosen(read(_WORDED + _BEST, lucene=lucene), count)
+    return {(row["version"], row["position"]) for row in rows}
 
 
-def candidate_frames(database: Database, probe: Probe, places: set[Place]) -> list[CandidateFrame]:
+def candidate_frames(
+    database: Database, probe: Probe, places: set[Place], sources: Collection[str] = ()
+) -> list[CandidateFrame]:
     """Those of the places that hold a frame, even if another version has become current since."""
     ids = [f"{version}-f{position}" for version, position in places]
     videos = (locks.video_of(version) for version, _ in places)
-    parameters = {kind: probe.by_width(kind) for kind in _ROLES} | {"frames": ids}
+    parameters = {kind: probe.by_width(kind) for kind in _ROLES} | {
+        "frames": ids,
+        "sources": [*sources],
+    }
     return [_candidate(row) for row in locks.of_videos(database, videos, _FRAMES, **parameters)]
 
 
-def models_in_use(database: Database) -> set[str]:
-    """The models behind the current versions' vectors, each found by one step along an index."""
-    found = set()
-    for role in _ROLES.values():
+def models_in_use(database: Database) -> dict[str, set[str]]:
+    """The models behind each kind of current vector, each found by one step along an index."""
+    found: dict[str, set[str]] = {kind: set() for kind in _ROLES}
+    for label, kind in (
+        ("Searched", "picture"),
+        ("Searched", "meaning"),
+        ("SearchedPassage", "meaning"),
+    ):
         name = ""
-        while rows := database.read(_MODELS.format(role=role), after=name):
-            found.add(name := rows[0]["name"])
+        while rows := database.read(_MODELS.format(label=label, role=_ROLES[kind]), after=name):
+            found[kind].add(name := rows[0]["name"])
     return found
+
+
+def frame_at(database: Database, version: str, time: float) -> Row:
+    """The `position`, `caption`, `picture` and `image_encoder` of the frame at a time."""
+    return locks.of_version(database, version, _FRAME_AT, time=time)[0]
 
 
 def pictures(database: Database, version: str) -> list[list[float]]:
@@ -169,4 +221,5 @@ def _candidate(row: Row) -> CandidateFrame:
         CandidateEvent(s, e, p, text, (*own,)) for s, e, p, text, own in row.pop("events")
     )
     frame = Frame(**row.pop("frame"), graph=graph)
-    return CandidateFrame(frame=frame, entities=entities, events=events, **row)
+    terms = frozenset(" ".join(row.pop("passages")).split())
+    return CandidateFrame(terms=terms, frame=frame, entities=entities, events=events, **row)

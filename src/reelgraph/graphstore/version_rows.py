@@ -8,9 +8,9 @@ from typing import Any
 from reelgraph.errors import ModelError
 from reelgraph.graphstore import schema
 from reelgraph.graphstore.connection import Row
-from reelgraph.graphstore.search_keys import facts
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
 from reelgraph.scene.graph import Event, Frame, MentionKey, Track, VideoGraph
+from reelgraph.scene.indexed import indexed_text
 from reelgraph.scene.passages import Passage, overlapping
 from reelgraph.scene.text.terms import terms
 from reelgraph.scene.widths import MOST_WIDTH
@@ -88,7 +88,7 @@ def _detections(own: str, version: NewVersion) -> _Rows:
 
 def _search_keys(own: str, version: NewVersion) -> _Rows:
     for at, frame in enumerate(version.frames):
-        key: Row = {"version": own, "facts": ". ".join(facts(frame.graph))}
+        key: Row = {"version": own, "facts": indexed_text(frame.graph)}
         if frame.caption in version.meanings:
             key["encoder"] = version.settings["search_encoder"]
             key["meaning"] = _vector(version.meanings[frame.caption], key["encoder"])

@@ -12,8 +12,9 @@ FITTED = {
     "image_encoder": "confidences, search scores, scenes, colours and places",
 }
 """What depends on the model in each role."""
+FORMER_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FORMER_IMAGE_ENCODER = "google/siglip-base-patch16-224"
-"""Format 1's default. Search still has weights for it, so that older libraries go on working."""
+"""Format 1's defaults. Search still has weights for them, so that older libraries go on working."""
 
 
 def is_calibrated(role: str, model: str) -> bool:

@@ -1,6 +1,8 @@
 """A stored frame that a search considers, with the events that it states."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from reelgraph.scene.graph import Frame, Mention
 from reelgraph.scene.text.words import COLOURS, WORD
@@ -35,13 +37,30 @@ class CandidateFrame:
     """Those that it states."""
     image_encoder: str | None = None
     """The model that made its picture's vector."""
+    encoder: str | None = None
+    """The model that made its caption's vector."""
+    terms: frozenset[str] = frozenset()
+    """Those of the passages at its time."""
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.version, self.position
 
 
-def in_frame(name: str, kind: str | None, attributes: list[str], own: list[str]) -> Mention:
-    """An entity in a frame whose mention has the attributes `own`.
+def in_frame(entity: Mapping[str, Any], mention: Mapping[str, Any]) -> Mention:
+    """An entity as one frame shows it, from the stored properties of both.
 
-    A white car and then a red one may be one entity. Each frame keeps the colour that it gave.
+    A white car and then a red one may be one entity. Each frame keeps the colour that it gave,
+    and its own number.
     """
-    colours = {each for each in attributes if COLOURS.intersection(WORD.findall(each))}
-    disputed = colours - {*own} if len(colours) > 1 else set()
-    return Mention(name, tuple(each for each in attributes if each not in disputed), kind=kind)
+    known, own = entity["attributes"], mention["attributes"]
+    colours = {each for each in known if COLOURS.intersection(WORD.findall(each))}
+    disputed = (colours if len(colours) > 1 else set()) | {*filter(str.isdecimal, known)}
+    return Mention(
+        entity["name"],
+        tuple(each for each in known if each in own or each not in disputed),
+        mention["wording"],
+        kind=entity["kind"],
+        box=mention["box"] and tuple(mention["box"]),
+        score=entity["confidence"],
+    )

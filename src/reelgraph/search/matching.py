@@ -1,38 +1,41 @@
-"""How much of a query's scene graph another graph bears out."""
+"""How much of what a query wants another graph bears out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Mention, Relation, SceneGraph
-from reelgraph.scene.text.traits import VAGUE, are_unlike, general_name, sex_of
 from reelgraph.scene.text.words import (
     COLOURS,
     WORD,
     ends_with,
+    head,
     is_function_word,
-    singular,
     stem,
     verb_stem,
 )
+from reelgraph.search.counts import count_fit, stated_count
+from reelgraph.search.names import POSSIBLY, likeness, name_fit
+from reelgraph.search.query import Wanted, content_stems
 
-_UNRELATED = 0.45
-"""Phrase vectors give about this cosine to words with nothing in common."""
 _MATCHED = 0.5
-_ANY_PERSON, _ANOTHER_PERSON = 0.9, 0.6
-_SAID_OF_ADULTS = frozenset(("boy", "girl"))
-"""Who searches for "a girl singing" may well mean a woman, though the two never merge."""
 _ANY_PREDICATE = 0.4
 """Two entities related in some other way earn this share of a relation."""
 _BOTH_WAYS = ("next to", "near", "nearby", "beside", "with", "by")
+_AMOUNTS = frozenset(("group", "single", "lone", "empty", "desert"))
+"""Attributes that counts and absences stand for."""
 
 
 @dataclass(frozen=True)
 class Match:
-    share: float = 0
-    """From 0 to 1, the mean over the query's names, attributes and relations."""
+    fits: tuple[float, ...] = ()
+    """From 0 to 1, for each of the query's `facts`."""
     mentions: tuple[int, ...] = ()
     relations: tuple[Relation, ...] = ()
+    counts: float = 0
+    """From -1 to 1, how the frame's numbers of things agree with the query's."""
+    unwanted: float = 0
+    """From 0 to 1, how surely it has something that the query rules out."""
     contradicted: bool = False
     """Whether the graph gives the query's subject another colour, or its action turned round."""
 
@@ -46,74 +49,106 @@ def matched_phrases(graphs: Iterable[SceneGraph]) -> set[str]:
     }
 
 
-def match(query: SceneGraph, graph: SceneGraph, vectors: Mapping[str, Vectors]) -> Match:
-    if not (query.mentions and graph.mentions):
-        return Match()
-    alike = [[_names(q, m, vectors) for m in graph.mentions] for q in query.mentions]
+def facts(graph: SceneGraph) -> list[str]:
+    """A word for each name, attribute and relation of a query."""
+    things = [w for m in graph.mentions for w in (stem(head(m.name)), *map(min, _attributes(m)))]
+    return things + [verb_stem(relation.predicate) for relation in graph.relations]
+
+
+def match(wanted: Wanted, graph: SceneGraph, vectors: Mapping[str, Vectors]) -> Match:
+    query = wanted.graph
+    if not graph.mentions:
+        return Match((0,) * len(facts(query)))
     traits = [_traits(graph, at) for at in range(len(graph.mentions))]
-    terms, mentions, relations, contradicted = [], [], [], False
-    for at, (wanted, row) in enumerate(zip(query.mentions, alike, strict=True)):
-        # One mention must bear out the name and all the attributes: no "red" from its neighbour.
-        asked = [{*map(stem, WORD.findall(a))} for a in wanted.attributes]
-        options = [
-            [fit, *(fit * len(words & own) / len(words) for words in asked if words)]
-            for fit, own in zip(row, traits, strict=True)
-        ]
-        best = max(range(len(options)), key=lambda m: sum(options[m]))
-        terms += options[best]
-        if row[best] >= _MATCHED:
+    alike = [[name_fit(q, m, vectors) for m in graph.mentions] for q in query.mentions]
+    fits, mentions, counts, contradicted = [], [], [], False
+    for at, (sought, row) in enumerate(zip(query.mentions, alike, strict=True)):
+        best, own = _best_mention(sought, row, graph.mentions, traits)
+        fits += own
+        if own[0] >= _MATCHED:
             mentions.append(best)
             contradicted |= at == 0 and _other_colour(wanted, graph.mentions[best])
+        if count := stated_count(sought):
+            counts.append(count_fit(count, graph.mentions, row))
 
-    for asked_for in query.relations:
-        subjects, objects = alike[asked_for.subject], alike[asked_for.object]
-        fits, turned = {}, 0.0
-        for r in graph.relations:
-            verb = _predicates(asked_for.predicate, r.predicate, vectors)
-            forward = subjects[r.subject] * objects[r.object]
-            backward = subjects[r.object] * objects[r.subject]
-            if ends_with(r.predicate, *_BOTH_WAYS):
-                forward = max(forward, backward)
-            fits[r] = forward * (_ANY_PREDICATE + (1 - _ANY_PREDICATE) * verb)
-            turned = max(turned, backward * verb)
-        action = verb_stem(asked_for.predicate)
+    relations: list[Relation] = []
+    for asked in query.relations:
+        subjects, objects = alike[asked.subject], alike[asked.object]
+        found, stating, turned = _best_relations(asked.predicate, subjects, objects, graph, vectors)
+        action = verb_stem(asked.predicate)
         acts = max(fit * (action in own) for fit, own in zip(subjects, traits, strict=True))
-        found = max(fits.values(), default=0)
-        terms.append(max(found, _ANY_PREDICATE * acts))
-        relations += [r for r, fit in fits.items() if fit == found >= _MATCHED]
+        fits.append(max(found, _ANY_PREDICATE * acts))
+        relations += stating
         contradicted |= turned >= _MATCHED > found
+    unwanted = (_presence(each, graph, traits, vectors) for each in wanted.absent)
     return Match(
-        sum(terms) / len(terms),
+        tuple(fits),
         tuple(dict.fromkeys(mentions)),
         tuple(dict.fromkeys(relations)),
+        min(counts, default=0),
+        max(unwanted, default=0),
         contradicted,
     )
 
 
-def _names(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) -> float:
-    ours, theirs = ([*map(singular, m.name.split())] for m in (wanted, found))
-    if ours == theirs[-len(ours) :]:  # a "tennis court" is a "court"
-        return 1
-    if general_name(wanted.name) and general_name(found.name):
-        sexes = {sex_of(wanted.name), sex_of(found.name)} - {None}
-        loosely = len(sexes) == 1 and _SAID_OF_ADULTS & {ours[-1], theirs[-1]}
-        if are_unlike(wanted, found) and not loosely:
-            return 0
-        # The detector finds a "person" in most videos, which must not all bear out "a bride".
-        vague = wanted.name in VAGUE or (found.name in VAGUE and found.kind is None)
-        return _ANY_PERSON if vague else _ANOTHER_PERSON
-    return _likeness(wanted.name, found.name, vectors)
+def _best_mention(
+    sought: Mention, names: Sequence[float], found: Sequence[Mention], traits: Sequence[set[str]]
+) -> tuple[int, list[float]]:
+    """One mention must bear out the name and all the attributes: no "red" from its neighbour."""
+    asked, name = _attributes(sought), sought.name
+    # A query of one word, such as "dancing" or "red", is parsed as a thing.
+    said_of_things = name.endswith("ing") or name in COLOURS
+    options = []
+    for fit, mention, own in zip(names, found, traits, strict=True):
+        fit = max(fit, said_of_things and stem(name) in own) * _sureness(mention)
+        options.append([fit, *(fit * len(words & own) / len(words) for words in asked)])
+    best = max(range(len(options)), key=lambda at: sum(options[at]))
+    return best, options[best]
+
+
+def _best_relations(
+    predicate: str,
+    subjects: Sequence[float],
+    objects: Sequence[float],
+    graph: SceneGraph,
+    vectors: Mapping[str, Vectors],
+) -> tuple[float, list[Relation], float]:
+    """The best fit, the relations that state it, and the best fit the other way round."""
+    fits, turned = {}, 0.0
+    for r in graph.relations:
+        verb = _predicates(predicate, r.predicate, vectors)
+        forward = subjects[r.subject] * objects[r.object]
+        backward = subjects[r.object] * objects[r.subject]
+        if ends_with(r.predicate, *_BOTH_WAYS):
+            forward = max(forward, backward)
+        fits[r] = forward * (_ANY_PREDICATE + (1 - _ANY_PREDICATE) * verb)
+        turned = max(turned, backward * verb)
+    best = max(fits.values(), default=0)
+    return best, [r for r, fit in fits.items() if fit == best >= _MATCHED], turned
+
+
+def _presence(
+    sought: Mention, graph: SceneGraph, traits: Sequence[set[str]], vectors: Mapping[str, Vectors]
+) -> float:
+    names = [name_fit(sought, mention, vectors) for mention in graph.mentions]
+    _, fits = _best_mention(sought, [n * (n >= POSSIBLY) for n in names], graph.mentions, traits)
+    return min(fits)
+
+
+def _sureness(mention: Mention) -> float:
+    return 1 if mention.score is None else mention.score
+
+
+def _attributes(mention: Mention) -> list[set[str]]:
+    stems = (content_stems(each) - _AMOUNTS for each in mention.attributes if not each.isdecimal())
+    return [*filter(None, stems)]
 
 
 def _predicates(wanted: str, found: str, vectors: Mapping[str, Vectors]) -> float:
     verbs = {verb_stem(predicate) for predicate in (wanted, found)}
     # "on" is borne out by "sit on", and "jump into" by "jump in".
     same = len(verbs) == 1 or ends_with(found, wanted)
-    return 1 if same else _likeness(wanted, found, vectors)
-
-
-def _likeness(one: str, other: str, vectors: Mapping[str, Vectors]) -> float:
-    return max(0.0, (float(vectors[one] @ vectors[other]) - _UNRELATED) / (1 - _UNRELATED))
+    return 1 if same else likeness(wanted, found, vectors)
 
 
 def _traits(graph: SceneGraph, at: int) -> set[str]:
@@ -124,9 +159,9 @@ def _traits(graph: SceneGraph, at: int) -> set[str]:
     return {*map(stem, words), *(stem(verb) for verb in verbs if not is_function_word(verb))}
 
 
-def _other_colour(wanted: Mention, found: Mention) -> bool:
+def _other_colour(wanted: Wanted, found: Mention) -> bool:
     asked, has = (
         {stem(word) for a in m.attributes for word in WORD.findall(a) if word in COLOURS}
-        for m in (wanted, found)
+        for m in (wanted.graph.mentions[0], found)
     )
-    return bool(asked and has and not asked & has)
+    return bool((asked and has and not asked & has) or has & {*map(stem, wanted.other_than)})

@@ -1,21 +1,23 @@
 """From scored frames to moments: the event at each peak."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from reelgraph import results
 from reelgraph.scene.candidates import CandidateEvent
-from reelgraph.search.signals import Judged
+from reelgraph.search.order import InTurn
+from reelgraph.search.scores import Judged
 
 _NEARLY = 2.0
 """How far below its peak's a frame's log-odds may be."""
 _MOST_FRAMES_SHOWN = 12
-_SIGNALS_SHOWN = ("picture", "meaning", "graph", "words")
+_SIGNALS_SHOWN = ("picture", "meaning", "graph", "words", "passages", "phrase")
 
 
 def runs(frames: Sequence[Judged], least: float, limit: int) -> list[list[Judged]]:
     """Each peak, best first, and then the frames beside it in its scene that fit nearly as well."""
-    places = {(each.candidate.version, each.candidate.position): each for each in frames}
+    places = {each.candidate.place: each for each in frames}
     passed: set[tuple[str, int]] = set()
     found: list[list[Judged]] = []
     for place in sorted(places, key=lambda place: (-places[place].score, place)):
@@ -47,7 +49,7 @@ def moments(
     run: Sequence[Judged], read: Sequence[Judged], thumbnails: Path
 ) -> Iterator[results.Moment]:
     """The event at the run's peak, and then those that the rest of the run states."""
-    against = [e.candidate for e in read if e.match.contradicted and not run[0].match.contradicted]
+    against = [e.candidate for e in read if e.contradicted and not run[0].contradicted]
     left = sorted(run, key=lambda each: -each.score)
     while left:
         start, end = (
@@ -68,6 +70,18 @@ def moments(
         own = [each for each, inside in zip(left, within, strict=True) if inside]
         left = [each for each, inside in zip(left, within, strict=True) if not inside]
         yield _moment(own, start, end, event, thumbnails)
+
+
+def sequence_moment(found: InTurn, thumbnails: Path) -> results.Moment:
+    """From its first step to its last. The evidence has a frame, and what matched, for each."""
+    steps = [_moment([each], *found.span, None, thumbnails) for each in found.frames]
+    grounds = replace(
+        steps[0].evidence,
+        entities=[*{e.entity: e for step in steps for e in step.evidence.entities}.values()],
+        relations=[relation for step in steps for relation in step.evidence.relations],
+        frames=[frame for step in steps for frame in step.evidence.frames],
+    )
+    return replace(steps[0], score=round(found.score, 6), evidence=grounds)
 
 
 def _event(peak: Judged, start: float, end: float) -> CandidateEvent | None:
@@ -134,4 +148,4 @@ def _continues(peak: Judged, last: Judged, beside: Judged, least: float) -> bool
     )
     fits = beside.alone.score >= least and beside.alone.odds >= peak.alone.odds - _NEARLY
     unbroken = second.start <= first.end and first.scene == second.scene
-    return fits and unbroken and beside.match.contradicted <= peak.match.contradicted
+    return fits and unbroken and beside.contradicted <= peak.contradicted

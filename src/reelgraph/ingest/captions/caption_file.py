@@ -15,11 +15,11 @@ from typing import Any
 
 from reelgraph.errors import InputError
 from reelgraph.ingest.identity import storable
+from reelgraph.ingest.times import seconds_in
 from reelgraph.scene.graph import Frame
 from reelgraph.settings import (
     MAX_CAPTION_CHARACTERS,
     MAX_FRAMES,
-    MAX_HOURS,
     MAX_IMPORT_CHARACTERS,
     MAX_IMPORT_LINES,
 )
@@ -31,11 +31,6 @@ _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _GROUP_CAPTIONS = 256
 _MAX_NAME = 1000
-_MAX_SECONDS = MAX_HOURS * 3600
-_TIME = re.compile(
-    r"(?:(?:(\d{1,4}):)?(\d{1,6}):(?=[0-5]\d\b))?"  # hours and minutes
-    r"((?:\d{1,20}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?) ?s?"
-)
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
@@ -101,7 +96,7 @@ def read_caption_file(path: Path) -> list[CaptionedVideo]:
                 )
         video = videos[composed]
         try:
-            video.captions.add((_seconds(row.get("time")), _caption(row)))
+            video.captions.add((seconds_in(row.get("time")), _caption(row)))
             if len(video.captions) > MAX_FRAMES:
                 raise ValueError(f"a video may have at most {MAX_FRAMES} captions")
         except ValueError as error:
@@ -194,20 +189,3 @@ def _caption(row: dict[Any, Any]) -> str:
     if len(caption) > MAX_CAPTION_CHARACTERS:
         raise ValueError(f"the caption is over {MAX_CAPTION_CHARACTERS:,} characters")
     return storable(" ".join(_TERMINAL_CODES.sub("", caption).split()))
-
-
-def _seconds(value: Any) -> float:
-    """From `12.5`, `12,5`, `00:12.5` or `00:00:12,500`."""
-    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2},\d{3}", value.strip()):
-        raise ValueError(
-            f"the comma in the time {value!r} could mark decimals or thousands. Use a point or none"
-        )
-    if isinstance(value, str) and (found := _TIME.fullmatch(value.strip())):
-        hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
-        value = 3600 * hours + 60 * minutes + seconds
-    if type(value) not in (int, float) or not 0 <= value <= _MAX_SECONDS:
-        raise ValueError(
-            f"the time {value!r:.40} is not from 0 to {_MAX_SECONDS:,} seconds, "
-            "written as 12.5 or 00:00:12.500"
-        )
-    return round(float(value), 3)

@@ -30,6 +30,15 @@ def lemmas(word: str) -> Mapping[str, tuple[str, ...]]:
     return found
 
 
+@lru_cache(maxsize=CACHED_WORDS)
+def is_known(word: str) -> bool:
+    if lemmas(word):
+        return True
+    import simplemma
+
+    return simplemma.is_known(word, lang="en")
+
+
 def guess_lemma(word: str, part: PartOfSpeech) -> str:
     """For a word that `lemmas` lacks as this part of speech."""
     import lemminflect

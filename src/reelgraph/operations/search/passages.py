@@ -1,7 +1,7 @@
 """The moments at which a query is said or shown."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from reelgraph import results
@@ -10,8 +10,10 @@ from reelgraph.graphstore import locks, passages
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.reads import located
+from reelgraph.graphstore.search_keys import Scope
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.scene.passages import shared_seconds
+from reelgraph.scene.text.words import WORD
 from reelgraph.search.phrases import Fit, Phrase
 
 _MOST_FRAMES, _MOST_PASSAGES = 12, 6
@@ -41,15 +43,24 @@ class _Hit:
 class PassageSearch:
     database: Database
     thumbnails: Thumbnails
-    text: str
-    meaning: Mapping[str, list[float]]
-    """The text's vector, under the name of its encoder."""
+    scope: Scope
+    count: int
+    """Of candidates from each index."""
+    sources: Collection[str]
 
     def moments(
-        self, candidates: int, limit: int, least: float, within: str | None
+        self,
+        text: str,
+        encode: Callable[[str], Mapping[str, list[float]]],
+        limit: int,
+        least: float,
     ) -> list[results.Moment]:
-        phrase = Phrase(self.text, shipped_rarity())
-        rows = passages.candidates(self.database, phrase.terms, self.meaning, candidates, within)
+        if not (WORD.search(text) and passages.any_current(self.database)):
+            return []
+        phrase = Phrase(text, shipped_rarity())
+        rows = passages.candidates(
+            self.database, phrase.terms, encode(text), self.count, self.scope, self.sources
+        )
         hits = [hit for row in rows if (hit := _hit(row, phrase)).fit.score >= least]
         hits.sort(key=lambda hit: (-hit.fit.score, -hit.fit.signals["meaning"], hit.start))
         kept: list[_Hit] = []

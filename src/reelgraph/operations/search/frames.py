@@ -1,0 +1,104 @@
+"""The moments whose frames fit a query. The cost goes by the candidates, not the library's size."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from reelgraph import results
+from reelgraph.generation.agreement import shipped_rarity
+from reelgraph.graphstore import search_keys
+from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.search_keys import Place, Scope
+from reelgraph.graphstore.thumbnails import Thumbnails
+from reelgraph.models.roles import Models
+from reelgraph.operations.search.probes import Asked
+from reelgraph.scene.candidates import CandidateFrame
+from reelgraph.scene.graph import SceneGraph
+from reelgraph.search.matching import matched_phrases
+from reelgraph.search.moments import moments, runs, sequence_moment
+from reelgraph.search.order import sequences
+from reelgraph.search.scores import Judged
+from reelgraph.search.signals import REACH, judge
+
+_STEP_REACH = 8
+"""Around a frame that fits one step, this many on each side are read for the others."""
+_MORE_WHEN_RULED_OUT = 3
+"""The indexes know nothing of what must be missing, so more of their hits are read."""
+
+
+class FrameSearch:
+    def __init__(
+        self,
+        database: Database,
+        models: Models,
+        scope: Scope,
+        count: int,
+        sources: Collection[str],
+        asked: Asked,
+    ) -> None:
+        """`sources` are those whose passages may speak for the frames at their time."""
+        self._database, self._models, self._sources = database, models, sources
+        self._scope, self._query, self._probes = scope, asked.query, asked.probes
+        self._frames: list[list[CandidateFrame]] = [[] for _ in self._query.parts]
+        self._asked: set[Place] = set()
+        count *= _MORE_WHEN_RULED_OUT if self._query.whole.absent else 1
+        for at, probe in enumerate(self._probes):
+            found = search_keys.candidates(database, probe, count // 4 if at else count, scope)
+            reach = _STEP_REACH if at else REACH
+            self._read(found, reach, if_within=reach)
+
+    def moments(
+        self, limit: int, least: float, thumbnails: Thumbnails, other_than: Place | None = None
+    ) -> list[results.Moment]:
+        """`other_than` is a frame whose own moment is left out."""
+        if self._query.steps:
+            whole, *steps = self.judged()
+            return [
+                sequence_moment(each, thumbnails.folder(each.frames[0].candidate.video))
+                for each in sequences(whole, steps, least)[:limit]
+            ]
+        reach = REACH
+        while True:
+            (judged,) = self.judged()
+            found = runs(judged, least, limit + 1 if other_than else limit)
+            # A moment that runs to the end of what was read may go on beyond it.
+            places = [each.candidate.place for run in found for each in run]
+            if not self._read(places, reach, if_within=REACH):
+                break
+            reach *= 2
+        found = [run for run in found if all(each.candidate.place != other_than for each in run)]
+        # Across the library, one scene's many events would crowd other videos out.
+        most = limit if self._scope.one_video else 1
+        each = [moments(run, judged, thumbnails.folder(run[0].candidate.video)) for run in found]
+        return [moment for own in each for moment in islice(own, most)]
+
+    def judged(self) -> list[list[Judged]]:
+        """Every frame that has been read, for each of the query's parts."""
+        parts = self._query.parts
+        wanted = [graph for part in parts for graph in (part.graph, SceneGraph(part.absent))]
+        phrases = matched_phrases(wanted)
+        if phrases and self._frames[0]:
+            phrases |= matched_phrases(candidate.frame.graph for candidate in self._frames[0])
+        vectors = self._models.encoder.encode(sorted(phrases)) if phrases else {}
+        return [
+            judge(self._query, part, frames, vectors, shipped_rarity())
+            for part, frames in zip(parts, self._frames, strict=True)
+        ]
+
+    def _read(self, places: Iterable[Place], reach: int, if_within: int) -> bool:
+        """Read around each place that has an unread frame close by. Says if there were any."""
+        edges = [place for place in places if _around([place], if_within) - self._asked]
+        if not (unread := _around(edges, reach) - self._asked):
+            return False
+        self._asked |= unread
+        before = len(self._frames[0])
+        for probe, frames in zip(self._probes, self._frames, strict=True):
+            frames += search_keys.candidate_frames(self._database, probe, unread, self._sources)
+        return len(self._frames[0]) > before
+
+
+def _around(places: Iterable[Place], reach: int) -> set[Place]:
+    return {
+        (version, near)
+        for version, at in places
+        for near in range(max(0, at - reach), at + reach + 1)
+    }

@@ -1,0 +1,93 @@
+"""A query's vectors, by each of the encoders whose vectors the library holds."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from reelgraph.generation.agreement import shipped_rarity
+from reelgraph.graphstore import search_keys
+from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.search_keys import Probe
+from reelgraph.ingest.captions.parser import parse_captions
+from reelgraph.ingest.picture_file import read_picture
+from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
+from reelgraph.models.roles import Models
+from reelgraph.scene.graph import SceneGraph
+from reelgraph.scene.indexed import indexed_phrases
+from reelgraph.scene.text.words import WORD
+from reelgraph.search.query import Query, Wanted, understood
+from reelgraph.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_REMEDY = "`reelgraph reindex` encodes them again."
+
+
+@dataclass(frozen=True)
+class Asked:
+    query: Query = field(default_factory=Query)
+    probes: Sequence[Probe] = ()
+    """One for each of the query's parts, or none if nothing can match."""
+
+
+@dataclass(frozen=True)
+class Probes:
+    settings: Settings
+    database: Database
+    models: Models
+
+    def of_text(self, text: str) -> Asked:
+        if not (WORD.search(text) and any(self._encoders.values())):
+            return Asked()
+        query = understood(text, self._parsed, shipped_rarity())
+        return Asked(query, [*map(self._probe, query.parts)])
+
+    def of_picture(self, file: Path) -> Asked:
+        picture = read_picture(file)
+        vectors = {
+            name: self.models.image_encoder_named(name).encode_pictures([picture])[0].tolist()
+            for name in self._encoders["picture"]
+        }
+        return Asked(probes=[Probe(vectors)])
+
+    def meaning(self, text: str) -> dict[str, list[float]]:
+        """Format 1 encoded captions with the model that compares names."""
+        return {
+            name: getattr(self.models, role).encode([text])[text].tolist()
+            for role in ("encoder", "search_encoder")
+            if (name := getattr(self.settings, role)) in self._encoders["meaning"]
+        }
+
+    def _probe(self, wanted: Wanted) -> Probe:
+        pictures = {
+            name: self.models.image_encoder_named(name).encode_texts([wanted.text])[0].tolist()
+            for name in self._encoders["picture"]
+        }
+        phrases = [wanted.text, *WORD.findall(wanted.text), *indexed_phrases(wanted.graph)]
+        return Probe(pictures, self.meaning(wanted.text), phrases)
+
+    def _parsed(self, texts: Sequence[str]) -> list[SceneGraph]:
+        return [parse.graph for parse in parse_captions(texts, self.models.parser)]
+
+    @cached_property
+    def _encoders(self) -> dict[str, list[str]]:
+        """Those to ask, for each kind of vector. A default stands for the former default too."""
+        settings, used = self.settings, search_keys.models_in_use(self.database)
+        former = {settings.encoder} - {settings.search_encoder}
+        if settings.image_encoder == Settings.model_fields["image_encoder"].default:
+            former.add(FORMER_IMAGE_ENCODER)
+        ours = {settings.image_encoder, settings.search_encoder, *former}
+        every = {name for names in used.values() for name in names}
+        if others := ", ".join(sorted(every - ours)):
+            log.warning(
+                "Some videos were encoded by %s, so search sees less of them. %s", others, _REMEDY
+            )
+        elif older := ", ".join(sorted(every & former)):
+            log.info(
+                "Some videos were encoded by the older %s, so search is slower and finds less. %s",
+                older,
+                _REMEDY,
+            )
+        return {kind: sorted(names & ours) for kind, names in used.items()}
