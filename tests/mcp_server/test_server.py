@@ -2,9 +2,10 @@
 
 import json
 import os
-import subprocess
+import signal
 import sys
 import threading
+from subprocess import PIPE, Popen
 
 from tests.clips import write_clip
 from tests.mcp_server.assistant import connected
@@ -30,12 +31,12 @@ def test_it_starts_nothing_and_only_the_protocol_reaches_standard_output(tmp_pat
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
     hello["clientInfo"] = {"name": "test", "version": "1"}
     call = {"name": "cypher", "arguments": {"query": "RETURN 1"}}
-    with subprocess.Popen(
+    with Popen(
         [sys.executable, "-c", NOISY, "--home", tmp_path / "home", "mcp"],
         env={name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stdin=PIPE,
+        stdout=PIPE,
+        stderr=PIPE,
         text=True,
     ) as process:
 
@@ -51,6 +52,16 @@ def test_it_starts_nothing_and_only_the_protocol_reaches_standard_output(tmp_pat
     assert (process.returncode, rest) == (0, "")
     assert {*log.splitlines()} >= {"from Python", "from C", "from a child"}
     assert not (tmp_path / "home").exists()
+
+
+def test_ctrl_c_ends_it_while_its_input_is_open():
+    command = [sys.executable, "-m", "reelgraph", "mcp"]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+        process.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["id"] == 1
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
 
 
 def test_ingest_needs_folders(command):

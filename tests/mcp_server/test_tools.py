@@ -3,7 +3,9 @@
 import base64
 import io
 import json
+import os
 import re
+from dataclasses import asdict
 from itertools import chain
 
 import pytest
@@ -133,6 +135,32 @@ def test_search(assistant, import_captions):
     assert names(text="a submarine", min_score=0)
 
 
+def test_ask(assistant, library, import_captions):
+    import_captions("farm", "a dog", "a man riding a horse", "a man riding a horse")
+    import_captions("home", "a cat on a sofa")
+    question = "When does a man ride a horse?"
+    expected, given = library.ask(question), assistant.call("ask", question=question)
+    assert expected.answer
+    assert (given["answer"], given["cypher"]) == (expected.answer, expected.cypher)
+    assert given["evidence"]["items"] == [*map(asdict, expected.evidence)]
+    unknown = assistant.call("ask", question=question, video="home")
+    assert (unknown["answer"], unknown["evidence"]["items"]) == (None, [])
+
+
+def test_videos_are_filtered_and_a_folder_tells_nothing_of_the_disk(
+    assistant, library, import_captions, clip
+):
+    import_captions("other", "a man riding a horse")
+    library.tag("other", "work")
+
+    def names(**filters):
+        return [each["name"] for each in assistant.call("videos", **filters)["videos"]["items"]]
+
+    assert names(tag="work") == names(tag=["work"], since="2020") == ["other"]
+    assert names(folder=os.path.dirname(clip.path)) == [clip.name]
+    assert names(until="2020") == names(folder=clip.path) == names(folder=f"{clip.path}x") == []
+
+
 def test_cypher_replies_stay_small(assistant):
     query = "UNWIND range(1, $n) AS n RETURN n, reduce(s = '', i IN range(1, 90) | s + 'é') AS text"
     pages = assistant.pages("cypher", "rows", query=query, parameters={"n": 400}, limit=1000)
@@ -151,7 +179,7 @@ def test_cypher_replies_stay_small(assistant):
         ("search", {}, "Give either text or like."),
         ("search", {"text": "x", "image": "x.jpg"}, "search has no argument 'image'. It takes: "),
         ("search", {"text": "x", "limit": 0}, "Cannot use limit: "),
-        ("search", {"like": "clip.mp4"}, "Cannot use like: give VIDEO@SECONDS"),
+        ("search", {"like": "clip.mp4"}, "No stored video has the id or name 'clip.mp4'."),
         ("show", {}, "Cannot use video: Field required."),
         ("show", {"video": "x", "offset": 5}, "Cannot use offset with no part"),
         ("transcript", {"video": "x", "start": 2, "end": 1}, "Cannot use an end that is before"),

@@ -7,6 +7,7 @@ import typer
 
 from reelgraph.cli import (
     admin,
+    ask,
     browse,
     demo,
     ingest,
@@ -28,7 +29,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(terminal.global_options)
-for commands in (ingest, browse, transcripts, search, serve, mcp, versions, admin, demo):
+for commands in (ingest, browse, transcripts, search, ask, serve, mcp, versions, admin, demo):
     app.add_typer(commands.app)
 
 

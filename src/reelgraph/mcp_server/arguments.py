@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from reelgraph import results
 from reelgraph.errors import NotFoundError
@@ -18,6 +18,17 @@ Version = Annotated[int | None, Field(ge=1, description="By default, the current
 Offset = Annotated[int, Field(ge=0, le=10**9, description="The last page's next_offset.")]
 Limit = Annotated[int, Field(ge=1, le=10**9, description="At most this many, if they fit a page.")]
 Seconds = Annotated[float | None, Field(ge=0, allow_inf_nan=False, description="In seconds.")]
+Tag = Annotated[str | list[str] | None, Field(description="Only videos that have every tag.")]
+Date = Annotated[
+    str | None,
+    Field(description="When a video was recorded, or else added: 2026-03-14, 2026-03 or 2026."),
+]
+Folder = Annotated[
+    str | None,
+    Field(description="Only videos in the folder with this whole path, or below it."),
+    # Without the slash, an error would tell the client that a path is a file.
+    AfterValidator(lambda path: f"{path}/" if path and path.strip() else path),
+]
 
 
 def stored_video(library: Library, reference: str) -> results.Video:

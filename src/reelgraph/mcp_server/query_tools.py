@@ -1,19 +1,19 @@
 """Tools that ask about the whole library. Their docstrings are what the assistant reads."""
 
+import re
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from reelgraph import results
 from reelgraph.errors import SettingsError
 from reelgraph.library import Library
-from reelgraph.mcp_server.arguments import Limit, Offset, Within, stored_video
+from reelgraph.mcp_server.arguments import Date, Folder, Limit, Offset, Tag, Within, stored_video
 from reelgraph.mcp_server.replies import fields, page, reply
 from reelgraph.settings import MAX_MOMENTS
 
 _BEST_FRAMES = 3
-_Day = Annotated[str | None, Field(description="A day of recording, as 2024-05-31.")]
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,13 @@ class QueryTools:
         ] = None,
         video: Within = None,
         in_: Annotated[
-            str | list[Literal["picture", "speech", "screen"]] | None,
-            Field(alias="in", description="Where to look. By default, everywhere."),
+            str | list[str] | None,
+            Field(alias="in", description="Any of picture, speech and screen. By default, all."),
         ] = None,
-        tag: Annotated[str | list[str] | None, Field(description="Only videos so tagged.")] = None,
-        folder: Annotated[str | None, Field(description="Only videos from this folder.")] = None,
-        since: _Day = None,
-        until: _Day = None,
+        tag: Tag = None,
+        folder: Folder = None,
+        since: Date = None,
+        until: Date = None,
         min_score: Annotated[
             float | None, Field(ge=0, le=1, description="0 gives the nearest misses too.")
         ] = None,
@@ -50,7 +50,7 @@ class QueryTools:
             raise SettingsError("Give either text or like.")
         moments = self.library.search(
             text,
-            like=like and self._moment(like),
+            like=None if like is None else self._moment(like),
             video=self._id(video),
             in_=in_,
             tag=tag,
@@ -97,13 +97,13 @@ class QueryTools:
         return reply({"truncated": rows.truncated}, rows=page(rows, offset, limit, dict))
 
     def _id(self, video: str | None) -> str | None:
-        return stored_video(self.library, video).video if video else None
+        return None if video is None else stored_video(self.library, video).video
 
     def _moment(self, like: str) -> str:
-        video, _, time = like.rpartition("@")
-        if not video:
-            raise SettingsError("Cannot use like: give VIDEO@SECONDS, such as clip.mp4@12.5.")
-        return f"{self._id(video)}@{time}"
+        """With the video's id in place of its name, which may hold an @ too."""
+        timed = re.fullmatch(r"(.*)(@[\d\s:.,hms]*)", like, re.DOTALL)
+        video, time = timed.groups() if timed else (like, "")
+        return f"{self._id(video)}{time}"
 
 
 def _with_best_frames(moment: results.Moment) -> dict[str, Any]:

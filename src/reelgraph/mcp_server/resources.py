@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from reelgraph.graphstore.schema import RELATIONSHIPS, SEARCHED, Detections, Kind
-from reelgraph.graphstore.values import Instant
+from reelgraph.graphstore.values import Instant, ZonedTime
 
 _SCHEMA = """\
 # The graph
@@ -69,7 +69,7 @@ def _properties(kind: Kind) -> str:
 def _type(hint: Any) -> str:
     """A declared type as Cypher spells it."""
     origin, inner = get_origin(hint), get_args(hint)
-    if hint == Instant:
+    if hint in (Instant, ZonedTime):
         return "DATETIME"
     if origin is None:
         return _TYPES[hint]

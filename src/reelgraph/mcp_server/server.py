@@ -3,6 +3,7 @@
 import inspect
 import logging
 import os
+import signal
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -58,6 +59,8 @@ def run(allow_ingest: bool, home: Path | None, config: Path | None) -> None:
             server.offer(_ADDS, IngestTool(library, settings).ingest, note=f" Folders: {folders}")
         for resource in (resources.schema, resources.cookbook):
             server.resource(f"reelgraph://{resource.__name__}", mime_type="text/markdown")(resource)
+        # The SDK would go on waiting for a line of input. No write is left half done.
+        signal.signal(signal.SIGINT, lambda *_: os._exit(130))
         log.info("Serving %s by MCP on standard input and output.", settings.home)
         try:
             server.run()

@@ -11,7 +11,17 @@ from pydantic import Field
 from reelgraph import results
 from reelgraph.errors import InputError, SettingsError
 from reelgraph.library import Library
-from reelgraph.mcp_server.arguments import Limit, Offset, Seconds, Version, Video, stored_video
+from reelgraph.mcp_server.arguments import (
+    Date,
+    Folder,
+    Limit,
+    Offset,
+    Seconds,
+    Tag,
+    Version,
+    Video,
+    stored_video,
+)
 from reelgraph.mcp_server.replies import PAGE_CHARACTERS, fields, page, page_of, reply
 
 _MOST_VIDEOS = 200
@@ -25,11 +35,23 @@ class VideoTools:
     def videos(
         self,
         name: Annotated[str, Field(description="Only videos whose name holds this.")] = "",
+        tag: Tag = None,
+        folder: Folder = None,
+        since: Date = None,
+        until: Date = None,
         offset: Offset = 0,
         limit: Limit = 25,
     ) -> str:
         """List the stored videos by name. `video` is the id that the other tools take."""
-        found = self.library.covers(name=name, offset=offset, limit=min(limit, _MOST_VIDEOS))
+        found = self.library.covers(
+            name=name,
+            tag=tag,
+            folder=folder,
+            since=since,
+            until=until,
+            offset=offset,
+            limit=min(limit, _MOST_VIDEOS),
+        )
         return reply({}, videos=page_of(page(found.covers, 0, limit)["items"], offset, found.total))
 
     def show(
