@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.api.tracked import store_tracks
+from tests.dated import store_dated
 
 CONSOLE = json.loads((files("reelgraph.api") / "web" / "cookbook.json").read_text())
 RECIPES = {each["title"]: each["query"] for each in CONSOLE}
@@ -52,7 +53,7 @@ def test_the_recipes_about_captions(library, import_captions):
     import_captions("clip.mp4", "a dog", "a man riding a horse", "a person riding a horse")
     import_captions("other.mp4", "a horse")
     library.caption("clip.mp4")
-    assert len(RECIPES) == 16
+    assert len(RECIPES) == 19
     about_captions = [*RECIPES.values()][:12]
     rows = [library.cypher(query, {"name": "clip.mp4", "thing": "man"}) for query in about_captions]
     assert all(rows)
@@ -64,6 +65,18 @@ def test_the_recipes_about_captions(library, import_captions):
     assert (first[7][0], {*first[7][1]}, first[7][2]) == (2, {"dog", "horse"}, ["tree"])
     assert first[8] == ["A man is riding a horse.", "man", [1, 2]]
     assert first[11] == ["other.mp4", ["horse"]]
+
+
+def test_the_recipes_about_dates_tags_and_folders(library, database):
+    store_dated(database)
+    library.tag_many(["a", "b"], "sea")
+    months, tags, folders = (
+        [[*row.values()] for row in library.cypher(query)] for query in [*RECIPES.values()][12:15]
+    )
+    assert months[1:] == [["2025-04", ["a.mp4"]], ["2025-03", ["c.mp4", "b.mp4"]]]
+    assert tags == [["sea", 2, 2]]
+    assert [row[0] for row in folders] == ["/films/été 2/", "/films/été/", "/films/été/japan/"]
+    assert folders[0][2].startswith("2025-03-31T23:30:00")
 
 
 def test_people_are_counted_once_and_each_of_their_visits_is_listed(ask):

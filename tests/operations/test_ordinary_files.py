@@ -87,8 +87,10 @@ def test_a_half_copy_gives_way_to_the_whole(name, filler, mocked, tmp_path, capl
     cut = len(whole) * 6 // 10
     path.write_bytes(whole[:cut] + filler * (len(whole) - cut))
     (half,) = mocked.ingest(path)
+    mocked.tag(path, "mine")
     path.write_bytes(whole)
     (new,) = mocked.ingest(path)
+    assert mocked.find(path).tags == ["mine"]
     assert (places(mocked), new.partial) == ({new.video: str(path)}, False)
     assert f"incomplete copy {half.video} was deleted" in caplog.text
 

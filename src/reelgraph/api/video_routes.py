@@ -10,7 +10,8 @@ from fastapi import APIRouter, Body, Query
 from fastapi.responses import FileResponse, Response
 
 from reelgraph import results
-from reelgraph.api.dependencies import Served, TopK, Version, VideoId
+from reelgraph.api.dependencies import Served, TopK, Version, VideoId, checked_id
+from reelgraph.api.filters import Folder, Since, Tag, Until
 from reelgraph.errors import NotFoundError
 from reelgraph.ingest.identity import holds_video
 
@@ -26,6 +27,11 @@ _EXPORTS = {
     "mot": "text/plain",
 }
 
+Sort = Annotated[str, Query(description="One of name, recorded, added, folder and tags.")]
+Videos = Annotated[list[str], Body(embed=True, description="The videos' ids.")]
+Tags = Annotated[list[str], Body(embed=True)]
+Remove = Annotated[bool, Body(description="Take the tags away instead.")]
+
 
 def _binary(media_type: str) -> dict[str, Any]:
     content = {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}
@@ -33,20 +39,60 @@ def _binary(media_type: str) -> dict[str, Any]:
 
 
 @router.get("/videos")
-def videos(served: Served) -> list[results.Video]:
-    """Every video, by name."""
-    return served.library.list()
+def videos(
+    served: Served,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+    sort: Sort = "name",
+    reverse: bool = False,
+) -> list[results.Video]:
+    """Every video, or those that pass the filters."""
+    return served.library.list(
+        tag=tag, folder=folder, since=since, until=until, sort=sort, reverse=reverse
+    )
 
 
 @router.get("/covers")
 def covers(
     served: Served,
     name: Annotated[str, Query(description="Only videos whose name holds this.")] = "",
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+    sort: Sort = "name",
+    reverse: bool = False,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     limit: Annotated[int, Query(ge=1, le=_LARGEST_PAGE)] = 50,
 ) -> results.Covers:
     """A page of the videos, with the captions that they have."""
-    return served.library.covers(name=name, offset=offset, limit=limit)
+    return served.library.covers(
+        name=name,
+        tag=tag,
+        folder=folder,
+        since=since,
+        until=until,
+        sort=sort,
+        reverse=reverse,
+        offset=offset,
+        limit=limit,
+    )
+
+
+@router.post("/tag")
+def tag_many(
+    served: Served, videos: Videos, tags: Tags, remove: Remove = False
+) -> list[results.Video]:
+    """Tag all of these videos, or none if one is unknown."""
+    return served.library.tag_many([*map(checked_id, videos)], tags, remove=remove)
+
+
+@router.post("/delete")
+def delete_many(served: Served, videos: Videos) -> list[results.Removed]:
+    """Remove all of these videos, or none if one is unknown."""
+    return served.library.delete_many([*map(checked_id, videos)])
 
 
 @router.get("/videos/{id}")
@@ -59,6 +105,12 @@ def show(served: Served, video: VideoId, version: Version = None) -> results.Con
 def delete(served: Served, video: VideoId) -> results.Removed:
     """Remove a video. Its file goes too if it was uploaded."""
     return served.library.delete(video)
+
+
+@router.post("/videos/{id}/tag")
+def tag(served: Served, video: VideoId, tags: Tags, remove: Remove = False) -> results.Video:
+    """Add tags to a video, or remove them."""
+    return served.library.tag(video, tags, remove=remove)
 
 
 @router.get("/videos/{id}/caption")

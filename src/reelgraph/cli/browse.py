@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from reelgraph.cli.output import cell, length, print_json, print_table, seconds
+from reelgraph.cli.filters import NONE_PASS, Folder, Since, Tag, Until, given_filters
+from reelgraph.cli.output import cell, length, print_json, print_table, print_videos, seconds
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
 from reelgraph.results import Audit, Evidence, Rows
 from reelgraph.settings import MAX_RESULT_CHARACTERS
@@ -16,17 +17,28 @@ app = typer.Typer()
 
 
 @app.command("list")
-def list_videos(context: typer.Context, as_json: AsJson = False) -> None:
+def list_videos(
+    context: typer.Context,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+    sort: Annotated[
+        str, typer.Option(metavar="KEY", help="name, recorded, added, folder or tags.")
+    ] = "name",
+    reverse: Annotated[bool, typer.Option("--reverse", help="Turn the order round.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """List the library's videos."""
+    filters = given_filters(tag, folder, since, until)
     with library(context) as opened:
-        videos = opened.list()
+        videos = opened.list(**filters, sort=sort, reverse=reverse)
     if as_json:
         print_json(videos)
     elif videos:
-        rows = [
-            (v.video, v.version, length(v), v.name, "" if v.path else "no file") for v in videos
-        ]
-        print_table(("video", "version", "duration", "name", ""), rows)
+        print_videos(videos)
+    elif filters:
+        say(NONE_PASS)
     else:
         say("The library is empty. Add a video with `reelgraph caption clip.mp4`.")
 
@@ -44,8 +56,10 @@ def show(
     size = f", {shown.width}x{shown.height}" if shown.width else ""
     print(
         f"{cell(shown.name)} ({shown.video}), version {shown.version}, {length(shown)}"
-        f"{size}{', partial' if shown.partial else ''}{'' if shown.path else ', no file'}\n"
+        f"{size}{', partial' if shown.partial else ''}{'' if shown.path else ', no file'}"
     )
+    facts = {"recorded": shown.recorded_at, "tags": ", ".join(shown.tags)}
+    print("".join(f"{name}: {cell(value)}\n" for name, value in facts.items() if value))
     print_table(("time", "caption"), [(seconds(f.time), f.caption) for f in shown.frames])
     print()
     labels = {entity.id: _label(entity.name, entity.id) for entity in shown.entities}

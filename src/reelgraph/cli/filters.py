@@ -1,8 +1,10 @@
 """The options that choose videos by their tags, folder and dates."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+NONE_PASS = "No video passes these filters."
 
 Tag = Annotated[
     list[str] | None,
@@ -26,3 +28,9 @@ Until = Annotated[
         "--until", metavar="DATE", help="Only videos up to the end of this day, month or year."
     ),
 ]
+
+
+def given_filters(tag: Tag, folder: Folder, since: Since, until: Until) -> dict[str, Any]:
+    """Those that were given, as arguments for `Library.list`."""
+    options = {"tag": tag or None, "folder": folder, "since": since, "until": until}
+    return {name: value for name, value in options.items() if value is not None}

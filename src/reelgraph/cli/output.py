@@ -4,6 +4,7 @@ import dataclasses
 import json
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 from rich.cells import cell_len
@@ -33,6 +34,23 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], indent: st
             text + " " * (width - cell_len(text)) for text, width in zip(line, widths, strict=True)
         )
         print(indent + "  ".join(padded).rstrip())
+
+
+def print_videos(videos: Iterable[Video]) -> None:
+    rows = [
+        (
+            v.video,
+            v.version,
+            length(v),
+            v.recorded_at and v.recorded_at[:16].replace("T", " "),
+            v.added_at and f"{datetime.fromisoformat(v.added_at).astimezone():%Y-%m-%d}",
+            v.name,
+            ", ".join(v.tags),
+            "" if v.path else "no file",
+        )
+        for v in videos
+    ]
+    print_table(("video", "version", "duration", "recorded", "added", "name", "tags", ""), rows)
 
 
 def cell(value: Any) -> str:

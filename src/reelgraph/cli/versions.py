@@ -1,11 +1,18 @@
 """Commands that manage versions and videos."""
 
-from typing import Annotated
+import mimetypes
+import os
+import re
+import sys
+from typing import Annotated, Any
 
 import typer
 
-from reelgraph.cli.output import cell, print_json, print_table
+from reelgraph import results
+from reelgraph.cli.filters import NONE_PASS, Folder, Since, Tag, Until, given_filters
+from reelgraph.cli.output import cell, print_json, print_table, print_videos
 from reelgraph.cli.terminal import AsJson, Video, library, say
+from reelgraph.library import Library
 from reelgraph.results import Change, Removed
 
 app = typer.Typer()
@@ -95,15 +102,102 @@ def prune(
         say("There was nothing to prune.")
 
 
-@app.command()
-def delete(context: typer.Context, video: Video, as_json: AsJson = False) -> None:
-    """Remove a video from the library. Its file stays."""
+@app.command("tag")
+def tag_videos(
+    context: typer.Context,
+    words: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="VIDEO [TAG]",
+            help="A video and its tags. More videos may follow, as files or whole ids.",
+        ),
+    ],
+    remove: Annotated[bool, typer.Option("--remove", help="Take these tags away.")] = False,
+    every: Annotated[
+        bool, typer.Option("--all", help="Tag all that pass the filters, and name no video.")
+    ] = False,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tag one video or many."""
+    filters = given_filters(tag, folder, since, until)
+    named, rest = ([], words) if every else (words[:1], words[1:])
+    named += filter(_is_video, rest)
+    tags = [word for word in rest if not _is_video(word)]
+    if filters and not tags:
+        raise typer.BadParameter("give VIDEO TAG, or --all TAG. Options such as --tag only filter.")
     with library(context) as opened:
-        removed = opened.delete(video)
+        tagged = opened.tag_many(_chosen(opened, named, filters), tags, remove=remove)
     if as_json:
-        print_json(removed)
+        alone = len(named) == len(tagged) == 1 and not (every or filters)
+        print_json(tagged[0] if alone else tagged)
+    elif tagged:
+        print_videos(tagged)
     else:
-        print(f"Deleted {_removal(removed)}")
+        say(NONE_PASS)
+
+
+@app.command()
+def delete(
+    context: typer.Context,
+    named: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="VIDEO", help="By default, all that pass the filters."),
+    ] = None,
+    tag: Tag = None,
+    folder: Folder = None,
+    since: Since = None,
+    until: Until = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Do not ask before deleting what filters chose.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove videos from the library. Their files stay."""
+    filters = given_filters(tag, folder, since, until)
+    if not (named or filters):
+        raise typer.BadParameter("name a video, or give --tag, --folder, --since or --until.")
+    with library(context) as opened:
+        videos = _chosen(opened, named or [], filters)
+        if videos and not (named or yes):
+            _confirm_deleting(videos)
+        removed = opened.delete_many(videos)
+    if as_json:
+        print_json(removed[0] if len(named or []) == len(removed) == 1 and not filters else removed)
+    elif removed:
+        print("\n".join(f"Deleted {_removal(each)}" for each in removed))
+    else:
+        say(NONE_PASS)
+
+
+def _is_video(word: str) -> bool:
+    """Whether an argument of `tag` is a whole id or a file's name, which nobody means as a tag."""
+    kind = mimetypes.guess_type(f"file{os.path.splitext(word)[1]}")[0] or ""
+    return bool(
+        re.fullmatch("[0-9a-f]{16}", word)
+        or kind.startswith(("video/", "image/"))
+        or ("." in word and os.path.isfile(word))
+    )
+
+
+def _chosen(opened: Library, named: list[str], filters: dict[str, Any]) -> list[results.Video]:
+    """Filters narrow down the videos that are named, or else the whole library."""
+    found = [*map(opened.find, named)]
+    if named and not filters:
+        return found
+    ids = {video.video for video in found}
+    return [video for video in opened.list(**filters) if not named or video.video in ids]
+
+
+def _confirm_deleting(videos: list[results.Video]) -> None:
+    some = ", ".join(cell(video.name) for video in videos[:5]) + ", ..." * (len(videos) > 5)
+    told = f"{len(videos)} video(s): {some}"
+    if not sys.stdin.isatty():
+        raise typer.BadParameter(f"the filters choose {told}. Give --yes to delete them.")
+    typer.confirm(f"Delete {told}?", abort=True, err=True)
 
 
 def _removal(removed: Removed) -> str:

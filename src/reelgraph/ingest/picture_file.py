@@ -1,5 +1,6 @@
 """A user's picture as a viewer shows it: upright, in 8-bit colour and on a plain background."""
 
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +15,10 @@ register_heif_opener()
 
 _BACKGROUND = (128, 128, 128)
 """Shows through what is transparent. Titles and logos are mostly black or white."""
-_FAULTS = (OSError, ValueError, EOFError, SyntaxError, RuntimeError, Image.DecompressionBombError)
+_FAULTS = (
+    *(OSError, ValueError, EOFError, SyntaxError, RuntimeError, struct.error),
+    Image.DecompressionBombError,
+)
 
 
 def read_picture(path: Path) -> Image.Image:

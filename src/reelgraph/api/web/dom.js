@@ -92,6 +92,14 @@ export function videoFacts({ still, duration, path }) {
   return [still ? "still" : clock(duration), ...(path ? [] : ["no file"])].join(" · ");
 }
 
+/** When it was recorded, by the clock of the place, or else the day on which it was added. */
+export function videoDate({ recorded_at, added_at }) {
+  if (recorded_at) return `Recorded ${recorded_at.slice(0, 16).replace("T", " ")}`;
+  const added = new Date(added_at);
+  const here = new Date(added - added.getTimezoneOffset() * 60_000);
+  return `Added ${here.toISOString().slice(0, 10)}`;
+}
+
 export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }

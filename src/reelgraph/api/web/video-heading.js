@@ -1,7 +1,8 @@
 // What both views of a video begin with: its name, the way between them, and its versions.
 
-import { count, h, videoFacts } from "./dom.js";
+import { count, h, videoDate, videoFacts } from "./dom.js";
 import { address, api, go, request } from "./server.js";
+import { tagEditor } from "./tags.js";
 
 export function videoHeading(shown, versions, query) {
   const path = `/videos/${shown.video}`;
@@ -53,6 +54,12 @@ export function videoHeading(shown, versions, query) {
     videoFacts(shown),
     count(shown.frames.length, "frame"),
     shown.partial && "the file is cut off or damaged",
+    videoDate(shown),
+  ];
+  const folder = shown.path?.replace(/[^/\\]*$/, "");
+  const neighbours = folder && [
+    " · ",
+    h("a", { href: address("/", { folder }), title: folder }, "Others in its folder"),
   ];
   return h(
     "div",
@@ -61,7 +68,8 @@ export function videoHeading(shown, versions, query) {
       "div",
       {},
       h("h1", {}, shown.name),
-      h("p", { class: "note" }, facts.filter(Boolean).join(" · ")),
+      h("p", { class: "note" }, facts.filter(Boolean).join(" · "), neighbours),
+      tagEditor(shown),
     ),
     h(
       "div",
