@@ -14,6 +14,7 @@ import pytest
 from reelgraph import SettingsError
 from reelgraph.models.footage import footage
 from reelgraph.settings import Settings
+from tests.clips import write_clip
 from tests.invariants import check_and_empty
 from tests.mock_server import HANG, chat
 from tests.serving import until
@@ -23,8 +24,9 @@ os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLE
 
 _EVERYTHING = """
 MATCH (a)-[edge]->(b)
-RETURN labels(a) AS from, a {.*, created_at: null} AS a, type(edge) AS type,
-       properties(edge) AS edge, b {.*, created_at: null} AS b"""
+RETURN labels(a) AS from,
+       a {.*, created_at: null, added_at: null, recorded_at: toString(a.recorded_at)} AS a,
+       type(edge) AS type, properties(edge) AS edge, b {.*, created_at: null} AS b"""
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +95,8 @@ def test_the_graphs_equal_one_processs(on_ray, library, database, home, tmp_path
 
 
 def test_a_killed_worker_loses_and_duplicates_nothing(on_ray, server, library, folder):
+    recorded = "2025-07-01T22:00:00Z"
+    write_clip(folder / "0.mp4", tune=lambda stream: stream.metadata.update(creation_time=recorded))
     server.script = [chat("A dog.")] * 9 + [HANG] * 2
     with ThreadPoolExecutor() as pool:
         running = pool.submit(on_ray, folder)
@@ -107,6 +111,7 @@ def test_a_killed_worker_loses_and_duplicates_nothing(on_ray, server, library, f
     ]
     assert [[v.frames for v in library.versions(o["video"])] for o in outcomes] == [[4]] * 6
     assert (len(server.requests), said.count("its worker was lost")) == (24 + 2, 2)
+    assert [video.name for video in library.list(since=recorded, until=recorded)] == ["0.mp4"]
 
 
 def test_a_video_that_kills_every_worker_fails_alone(on_ray, server, folder):
