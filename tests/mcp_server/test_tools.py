@@ -119,7 +119,7 @@ def test_a_video_is_named_by_what_is_stored_and_never_by_a_file(
     assert [[each["name"] for each in page] for page in listed] == [["Clip 1.mov"], ["Clip 1.mp4"]]
 
 
-def test_search(assistant, import_captions):
+def test_search(assistant, library, import_captions):
     for name in ("a", "b"):
         import_captions(name, *["a man riding a horse"] * 5)
     import_captions("c", "a cat on a sofa")
@@ -131,6 +131,12 @@ def test_search(assistant, import_captions):
         return [each["name"] for each in assistant.call("search", **arguments)["moments"]["items"]]
 
     assert names(text="a man riding a horse", video="b") == ["b"]
+    library.tag("a", "work")
+    assert names(text="a horse", tag="work", since="2020", **{"in": ["picture"]}) == ["a"]
+    for narrowed in ({"in": "speech"}, {"until": "2020"}, {"folder": "/videos"}):
+        assert names(text="a horse", **narrowed) == []
+    assert "b" in names(like="a@0:01")
+    assert "ends at" in assistant.error("search", like="a@1:00")
     assert names(text="a submarine") == []
     assert names(text="a submarine", min_score=0)
 

@@ -1,5 +1,6 @@
 """The arguments that the tools share."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import PurePosixPath
@@ -34,10 +35,8 @@ Folder = Annotated[
 def stored_video(library: Library, reference: str) -> results.Video:
     """`Library` would open a file that a reference names, so it is only ever handed an id."""
     text = reference.strip()
-    if re.fullmatch(VIDEO_ID, text.lower()):
-        with suppress(NotFoundError):
-            if (video := library.find(text.lower())).video == text.lower():
-                return video
+    if re.fullmatch(VIDEO_ID, text.lower()) and (video := _by_id(library, text.lower())):
+        return video
     name = PurePosixPath(text).name
     near = library.covers(name=name, limit=10**9).covers if name else []
     fitting = [each for each in near if text in (each.name, each.path)] or [
@@ -52,3 +51,11 @@ def stored_video(library: Library, reference: str) -> results.Video:
         raise NotFoundError(f"{text} fits {len(fitting)} videos: {some}. Name one by its id.")
     advice = f"Did you mean {some}?" if near else "The tool `videos` lists them."
     raise NotFoundError(f"No stored video has the id or name {text[:200]!r}. {advice}")
+
+
+def _by_id(library: Library, id: str) -> results.Video | None:
+    """Even an id that is not stored would be taken for a file, if one here is so named."""
+    with suppress(NotFoundError):
+        videos = library.list() if os.path.isfile(id) else [library.find(id)]
+        return next((each for each in videos if each.video == id), None)
+    return None

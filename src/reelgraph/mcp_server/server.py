@@ -40,7 +40,7 @@ _ERROR_CHARACTERS = 2000
 
 
 def run(allow_ingest: bool, home: Path | None, config: Path | None) -> None:
-    """Return when the client closes standard input. Nothing starts until a tool needs it."""
+    """Serve until the client closes standard input. Nothing starts until a tool needs it."""
     settings = Settings.load(config, home=home)
     if allow_ingest and not settings.ingest_folders:
         raise SettingsError(
@@ -67,6 +67,8 @@ def run(allow_ingest: bool, home: Path | None, config: Path | None) -> None:
         finally:
             # The SDK diverts standard output only while it serves, and buffers are emptied at exit.
             os.dup2(2, 1)
+    if allow_ingest:  # an ingest that is still in native code would abort Python's own shutdown
+        os._exit(0)
 
 
 class _Server(MCPServer[None]):

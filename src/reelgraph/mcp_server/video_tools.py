@@ -81,9 +81,8 @@ class VideoTools:
         def named(item: Any) -> dict[str, Any]:
             if not isinstance(item, results.Relation):
                 return fields(item)
-            return fields(item) | {
-                "words": f"{names[item.subject]} {item.predicate} {names[item.object]}"
-            }
+            words = f"{names[item.subject]} {item.predicate} {names[item.object]}"
+            return fields(item) | {"words": words}
 
         lists: dict[str, Sequence[Any]] = {
             "frames": [each for each in contents.frames if within(each.start, each.end)],
