@@ -35,4 +35,6 @@ def fitting_clips(data: Path, work: Path) -> list[Path]:
             if not piece.exists():
                 piece.parent.mkdir(parents=True, exist_ok=True)
                 cut(VideoFile(data / name), start, start + _SECONDS, piece)
-    return clips + [footage(f"{name}.mp4") for name in ("bikes", "carphone_pristine", "bigbuckbunny")]
+    return clips + [
+        footage(f"{name}.mp4") for name in ("bikes", "carphone_pristine", "bigbuckbunny")
+    ]

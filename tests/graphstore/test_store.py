@@ -104,7 +104,9 @@ def test_another_models_vectors_are_found_at_their_own_width_and_at_format_1s(da
     probe = search_keys.Probe({"other": pictures[2].tolist()})
     best = search_keys.candidates(database, probe, 1, Scope())
     assert best == {("own-v1", 2), ("old-v1", 2)}
-    assert search_keys.candidates(database, probe, 1, Scope(["old-v1"], one_video=True)) == {("old-v1", 2)}
+    assert search_keys.candidates(database, probe, 1, Scope(["old-v1"], one_video=True)) == {
+        ("old-v1", 2)
+    }
     cosines = [each.picture for each in search_keys.candidate_frames(database, probe, best)]
     assert cosines == pytest.approx([1, 1], abs=1e-4)
     foreign = search_keys.Probe({"a third": pictures[2].tolist()})

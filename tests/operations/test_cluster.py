@@ -96,7 +96,9 @@ def test_the_graphs_equal_one_processs(on_ray, library, database, home, tmp_path
 
 def test_a_killed_worker_loses_and_duplicates_nothing(on_ray, server, library, folder):
     recorded = "2025-07-01T22:00:00Z"
-    write_clip(folder / "0.mp4", tune=lambda stream: stream.metadata.update(creation_time=recorded))
+    write_clip(
+        folder / "0.mp4", tune=lambda own: own.container.metadata.update(creation_time=recorded)
+    )
     server.script = [chat("A dog.")] * 9 + [HANG] * 2
     with ThreadPoolExecutor() as pool:
         running = pool.submit(on_ray, folder)

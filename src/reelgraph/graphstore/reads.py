@@ -24,7 +24,7 @@ _CURRENT = "head([(video)-[:CURRENT]->(current) | current])"
 _VIDEO = f"""video.id AS video, video.name AS name, video.duration AS duration,
   version.number AS version, video.path AS path, video.width AS width, video.height AS height,
   video.width IS NOT NULL AND video.duration <= {results.STILL_SECONDS} AS still,
-  video.tags AS tags, toString(video.added_at) AS added_at,
+  coalesce(video.tags, []) AS tags, toString(video.added_at) AS added_at,
   toString(video.recorded_at) AS recorded_at"""
 _BY_NAME = ordering("name", reverse=False)
 _VERSIONS = """
@@ -279,7 +279,7 @@ def _listed(database: Database, query: str, /, **parameters: Any) -> list[Row]:
 
 
 def _is_whole(row: Row) -> bool:
-    return all(row[key] is not None for key in ("video", "name", "duration", "version", "tags"))
+    return all(row[key] is not None for key in ("video", "name", "duration", "version"))
 
 
 def _frozen(kind: type[_Frozen], row: Row) -> _Frozen:

@@ -124,7 +124,7 @@ def change_tags(
 
     def change(tx: ManagedTransaction) -> None:
         present = tx.run(_TAGS, videos=ordered).data()
-        rows = [row | {"tags": changed(row["id"], row["tags"])} for row in present]
+        rows = [row | {"tags": changed(row["id"], row["tags"] or [])} for row in present]
         tx.run(_SET_TAGS, rows=rows).consume()
 
     database.transact(change)
