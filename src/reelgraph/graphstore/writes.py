@@ -69,9 +69,7 @@ REMOVE_VIDEO = LOCK + subgraph_rows.deleting("video", schema.Video)
 _TAGS = f"""
 UNWIND $videos AS id {LOCK.replace("$video", "id")} RETURN video.id AS id, video.tags AS tags
 """
-_SET_TAGS = """
-UNWIND $rows AS row MATCH (video:Video) WHERE row.id <= video.id <= row.id SET video.tags = row.tags
-"""
+_SET_TAGS = "UNWIND $rows AS row MATCH (video:Video {id: row.id}) SET video.tags = row.tags"
 
 
 def store_version(database: Database, video: NewVideo, version: NewVersion) -> tuple[int, bool]:
