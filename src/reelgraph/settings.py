@@ -125,6 +125,7 @@ class Settings(BaseModel):
     parser: _Name = BUILTIN
     encoder: _Name = "sentence-transformers/all-MiniLM-L6-v2"
     search_encoder: _Name = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    ranker: _Name = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     image_encoder: _Name = "google/siglip2-base-patch16-224"
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.7
     decoder: _Name = BUILTIN

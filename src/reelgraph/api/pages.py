@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 _WEB = Path(__file__).with_name("web")
-_VIEWS = ("/", "/search", "/cypher", "/videos/{id}", "/videos/{id}/audit")
+_VIEWS = ("/", "/search", "/ask", "/cypher", "/videos/{id}", "/videos/{id}/audit")
 _SWAGGER_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "frame-ancestors 'none'"

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from reelgraph.results import Support
 from reelgraph.scene.sightings import Sighting
 from reelgraph.scene.sought import is_anyone
-from reelgraph.scene.text.clauses import CLOTHES, Thing
+from reelgraph.scene.text.clauses import ANYTHING, CLOTHES, Clause, Thing
 from reelgraph.scene.text.periods import Period, in_seconds
-from reelgraph.scene.text.words import COLOURS, indefinite, plural
+from reelgraph.scene.text.words import COLOURS, indefinite, participle, plural
 
 _MOST_LISTED = 4
+_AROUND_INSTANT = 1.0
+"""Seconds of evidence on each side of an instant, which would not play by itself."""
 _NOUNS = {"he": "man", "she": "woman"}
 
 
@@ -37,6 +39,17 @@ def named(thing: Thing, count: int | None = None) -> str:
     return f"{words} in {_garment(thing.worn.attributes, thing.worn.name)}" if thing.worn else words
 
 
+def progressive(clause: Clause) -> str:
+    """As "someone opening a door", or "a light going off"."""
+    subject = clause.subject
+    is_unnamed = subject.name == ANYTHING or (is_anyone(subject) and not subject.worn)
+    doer = "someone" if is_unnamed else indefinite(named(subject))
+    objects = [indefinite(named(thing)) for thing in clause.objects]
+    # Of "put a box on a bed" the particle stands between the two, and of "sit on a bed" before.
+    rest = [*objects[:-1], clause.particle, *objects[-1:]]
+    return " ".join(filter(None, [doer, clause.verb and participle(clause.verb), *rest]))
+
+
 def described(seen: Sighting) -> str:
     """Enough to tell one from the next: "a white car", "a woman in grey clothes"."""
     words = indefinite(" ".join([*colours_of(seen.attributes)[:1], seen.name]))
@@ -56,12 +69,13 @@ def span(seen: Sighting, naming_video: bool) -> str:
 
 
 def support(seen: Sighting) -> Support:
+    around = _AROUND_INSTANT * (seen.start == seen.end)
     return Support(
         video=seen.video,
         name=seen.video_name,
-        start=seen.start,
-        end=seen.end,
-        source="graph",
+        start=round(max(seen.start - around, 0), 3),
+        end=round(min(seen.end + around, seen.video_duration), 3),
+        source=seen.source,
         text=seen.text or sentence(described(seen), f"({seen.entity.rpartition('-')[2]})"),
     )
 

@@ -30,8 +30,9 @@ _PASSING = {
     for way, time in {"enter": "t.start", "leave": "t.end"}.items()
 }
 _WORN = 'worn: [(e)-[:RELATES {predicate: "wear"}]->(w) | w.attributes + w.name]'
-_RESULT = """RETURN v.id AS video, v.name AS name, count(DISTINCT e) AS count,
-  collect(DISTINCT e {{.id, .name, .attributes, start: start, end: end,
+_RESULT = """RETURN v.id AS video, v.name AS name, v.duration AS duration,
+  count(DISTINCT e) AS count,
+  collect(DISTINCT e {{.id, .name, .kind, .attributes, start: start, end: end,
     {}}}) AS seen"""
 _NAMES = "MATCH (version)-[:HAS_ENTITY]->(e) RETURN DISTINCT e.name AS name, e.kind AS kind"
 _LOOKS = """
@@ -45,7 +46,9 @@ ORDER BY name, video
 """
 _FRAMES = """
 MATCH (version)-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL
-RETURN f.time AS time, f.start AS start, f.end AS end, f.thumbnail AS thumbnail
+WITH v, f, f.start AS start, f.end AS end {period}
+RETURN v.id AS video, v.name AS name, v.duration AS duration, f.time AS time, start, end,
+  f.thumbnail AS file
 ORDER BY f.position
 """
 
@@ -124,7 +127,7 @@ def union(queries: Iterable[str]) -> str:
 
 
 def said(scope: Scope, sources: Collection[str]) -> str:
-    return f"""{_videos(scope.video)}
+    return f"""{videos(scope.video)}
 MATCH (version)-[:HAS_PASSAGE]->(p) WHERE p.source IN {literal([*sources])}
 WITH v, p, p.start AS start, p.end AS end{_during(scope.period)}
 RETURN v.id AS video, v.name AS name, start, end, p.source AS source, p.text AS text
@@ -132,7 +135,7 @@ ORDER BY name, video, p.position"""
 
 
 def durations(video: str | None) -> str:
-    return f"{_videos(video)}\nRETURN v.id AS video, v.name AS name, v.duration AS duration"
+    return f"{videos(video)}\nRETURN v.id AS video, v.name AS name, v.duration AS duration"
 
 
 def read_sightings(rows: Iterable[Row]) -> list[Sighting]:
@@ -140,8 +143,10 @@ def read_sightings(rows: Iterable[Row]) -> list[Sighting]:
         Sighting(
             row["video"],
             row["name"],
+            row["duration"],
             seen["id"],
             seen["name"],
+            seen["kind"],
             seen["start"],
             seen["end"],
             seen.get("text"),
@@ -154,25 +159,25 @@ def read_sightings(rows: Iterable[Row]) -> list[Sighting]:
 
 
 def names(database: Database, video: str | None) -> list[tuple[str, str | None]]:
-    return [(row["name"], row["kind"]) for row in database.read(f"{_videos(video)} {_NAMES}")]
+    return [(row["name"], row["kind"]) for row in database.read(f"{videos(video)} {_NAMES}")]
 
 
 def looks(database: Database, scope: Scope, kinds: Collection[str]) -> list[Row]:
     """For each video, how many frames the detector saw, and whether it `glimpsed` such a kind."""
-    query = _videos(scope.video) + _LOOKS.format(period=_during(scope.period))
+    query = videos(scope.video) + _LOOKS.format(period=_during(scope.period))
     return database.read(query, kinds=[*kinds], score=_SURE_DETECTION)
 
 
-def pictured_frames(database: Database, video: str) -> list[Row]:
-    return database.read(_videos(video) + _FRAMES)
+def pictured_frames(database: Database, scope: Scope) -> list[Row]:
+    return database.read(videos(scope.video) + _FRAMES.format(period=_during(scope.period)))
 
 
-def _videos(video: str | None) -> str:
+def videos(video: str | None) -> str:
     return _VIDEOS.replace("Video", f"Video {{id: {literal(video)}}}") if video else _VIDEOS
 
 
 def _query(scope: Scope, match: str, spans: str, details: str) -> str:
-    parts = _videos(scope.video), match, spans + _during(scope.period), _RESULT.format(details)
+    parts = videos(scope.video), match, spans + _during(scope.period), _RESULT.format(details)
     return "\n".join(parts)
 
 

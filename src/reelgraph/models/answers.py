@@ -20,8 +20,10 @@ _ANSWER_MARKS = r"</?answer>|<\|(?:begin|end)_of_box\|>"
 
 class Question(NamedTuple):
     pictures: Sequence[Image]
-    """One, or a few in order of time."""
+    """One, or a few in order of time. A model behind an endpoint may be given none."""
     prompt: str
+    for_caption: bool = True
+    """Whether the answer is begun with `ANSWER_START`, where that can be done."""
 
 
 def without_thinking(reply: str) -> str:

@@ -25,7 +25,7 @@ def is_tuned(role: str, settings: Settings) -> bool:
     """The default models have a tuned copy for x86. Others run through transformers."""
     return (
         settings.backend == "auto"
-        and role != "transcriber"
+        and role not in ("transcriber", "ranker")
         and getattr(settings, role) == Settings.model_fields[role].default
         and platform.machine() in ("x86_64", "AMD64")
         and sys.platform != "darwin"

@@ -9,6 +9,7 @@ FITTED = {
     "detector": "confidences and the scores at which a detection counts",
     "encoder": "search scores and the default threshold",
     "search_encoder": "search scores",
+    "ranker": "scores at which a passage counts as an answer",
     "image_encoder": "confidences, search scores, scenes, colours and places",
 }
 """What depends on the model in each role."""

@@ -41,8 +41,9 @@ def local_roles(settings: Settings) -> list[str]:
     )
     objects = ["detector"] if "objects" in settings.extract else []
     speech = ["transcriber"] if "speech" in settings.extract else []
+    answers = ["ranker"] if {"speech", "screen"} & {*settings.extract} else []
     texts = ["parser", "encoder", "search_encoder", "decoder", "narrator"]
-    return [*texts, *images, *captions, *objects, *speech]
+    return [*texts, *images, *captions, *objects, *speech, *answers]
 
 
 def adapter_base(folder: Path) -> str | None:

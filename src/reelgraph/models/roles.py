@@ -69,6 +69,11 @@ class Encoder(Protocol):
         """A unit vector for each phrase."""
 
 
+class Ranker(Protocol):
+    def scores(self, question: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the log-odds that it answers the question."""
+
+
 class ImageEncoder(Protocol):
     """Unit vectors, a row for each input, in one space for pictures and texts."""
 
@@ -97,9 +102,9 @@ class Models:
 
                 return EndpointCaptioner(self._settings)
             if is_tuned("captioner", self._settings):
-                from reelgraph.models.openvino.captioner import TunedCaptioner
+                from reelgraph.models.answering import AnsweringCaptioner
 
-                return TunedCaptioner(self._settings, self._progress)
+                return AnsweringCaptioner(self._settings, self._progress)
             from reelgraph.models.torch.captioner import VisionCaptioner
 
             return VisionCaptioner(self._settings, batch_size(self._settings))
@@ -170,6 +175,15 @@ class Models:
             return SentenceEncoder(self._settings.search_encoder, self._settings)
 
         return self._fitted("search_encoder", self._settings.search_encoder, load)
+
+    @property
+    def ranker(self) -> Ranker:
+        def load() -> Ranker:
+            from reelgraph.models.torch.ranker import PassageRanker
+
+            return PassageRanker(self._settings)
+
+        return self._fitted("ranker", self._settings.ranker, load)
 
     @property
     def decoder(self) -> TextModel:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import Literal
 
 from reelgraph.scene.text.words import is_plural
 
@@ -16,8 +17,10 @@ _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 class Sighting:
     video: str
     video_name: str
+    video_duration: float
     entity: str
     name: str
+    kind: str | None
     start: float
     end: float
     text: str | None = None
@@ -25,6 +28,7 @@ class Sighting:
     attributes: tuple[str, ...] = ()
     worn: tuple[tuple[str, ...], ...] = ()
     """For each garment, its attributes and then its name."""
+    source: Literal["graph", "picture"] = "graph"
 
     @property
     def members(self) -> int | None:

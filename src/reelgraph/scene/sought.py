@@ -6,7 +6,8 @@ A wider word finds the narrower thing, never the reverse: "animal" finds a dog, 
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from reelgraph.scene.kinds import PERSON, PLACES, group_of, kinds_meant, kinds_possible
+from reelgraph.scene.kinds import PERSON, PLACES, group_of, kinds_meant
+from reelgraph.scene.text.categories import wider_names
 from reelgraph.scene.text.clauses import ANYTHING, CLOTHES, GARMENTS, Clause, Thing
 from reelgraph.scene.text.people import Person, person_named
 from reelgraph.scene.text.words import ends_with, singular
@@ -21,13 +22,6 @@ _ANYONE = frozenset(
 _CLASSES = frozenset("man guy gentleman male woman lady female boy girl child kid adult".split())
 """These say no more of someone than a sex and an age."""
 _OTHER_SEX = {"he": "female", "she": "male"}
-_KINDS = {
-    "phone": "cell phone", "cellphone": "cell phone", "smartphone": "cell phone",
-    "mobile phone": "cell phone", "bike": "bicycle", "motorbike": "motorcycle", "sofa": "couch",
-    "plane": "airplane", "aeroplane": "airplane", "television": "tv", "fridge": "refrigerator",
-    "lorry": "truck", "automobile": "car", "mug": "cup", "remote control": "remote",
-}  # fmt: skip
-_VEHICLES = ("cycle", "road vehicle")
 _TOPS = frozenset("top shirt t-shirt jacket coat sweater hoodie outfit clothing clothes".split())
 """The image encoder may have called any of these only `clothes`."""
 _SAME_VERBS = [
@@ -70,8 +64,10 @@ def sought(thing: Thing, present: Names) -> Sought | None:
     """None stands for anything at all."""
     if thing.name == ANYTHING:
         return None
-    kinds, names = _named(thing.name, present)
-    attributes, (*modifiers, head) = thing.attributes, thing.name.split()
+    name, attributes = thing.name, thing.attributes
+    if attributes and any(f"{attributes[-1]} {name}" in pair for pair in present):  # "hot dog"
+        name, attributes = f"{attributes[-1]} {name}", attributes[:-1]
+    (kinds, names), (*modifiers, head) = _named(name, present), name.split()
     if modifiers and not (kinds or names):  # a caption's "coffee cup" is a cup that is "coffee"
         (kinds, names), attributes = _named(head, present), (*attributes, *modifiers)
     if not (kinds or names):
@@ -84,9 +80,14 @@ def is_anyone(thing: Thing) -> bool:
     return thing.name in _ANYONE
 
 
+def is_someone(thing: Thing) -> bool:
+    return thing.name in _OTHER_SEX or bool(person_named(thing.name))
+
+
 def kinds_needed(thing: Thing, known: Collection[str]) -> set[str]:
     """With nothing of these kinds there is no such thing. Empty if the detector cannot tell."""
-    return kinds_meant(PERSON if thing.name in _OTHER_SEX else thing.name, known)
+    name = PERSON if thing.name in _OTHER_SEX else " ".join([*thing.attributes, thing.name])
+    return kinds_meant(name, known)
 
 
 def may_be(name: str, thing: Thing) -> bool:
@@ -99,7 +100,7 @@ def may_be(name: str, thing: Thing) -> bool:
 def predicates(clause: Clause) -> Predicates:
     verb, particle = clause.verb, clause.particle
     if verb is None:
-        is_using = particle == "on" and person_named(clause.subject.name)  # "on the phone"
+        is_using = particle == "on" and is_someone(clause.subject)  # "on the phone"
         return Predicates(word=None if particle in _NEARBY or is_using else particle)
     if verb in _ANY_HANDLING and clause.objects:
         return Predicates()
@@ -136,24 +137,8 @@ def _named(name: str, present: Names) -> tuple[set[str], set[str]]:
         return {PERSON}, {own for own, kind in present if not kind and person_named(own)}
     if name in _OTHER_SEX or name in _CLASSES:
         return set(), {own for own, _ in present if _is_of_class(person_named(own), name)}
-    if (kind := _KINDS.get(name, name)) in known:
-        kinds = {kind}
-    elif name == "vehicle":
-        kinds = {kind for kind in known if group_of(kind) in _VEHICLES}
-    else:
-        kinds = set() if group_of(name) or " " in name else _narrower(name, known)
-    meant = kinds_meant(name, known)
-    return kinds, {
-        own
-        for own, own_kind in present
-        if own_kind not in kinds
-        and ends_with(singular(own), name, kind)
-        and not (meant and own_kind and own_kind not in meant)  # a hot dog is no dog
-    }
-
-
-def _narrower(name: str, known: Collection[str]) -> set[str]:
-    return kinds_possible(name, known) - kinds_meant(name, known)
+    kinds = {kind for kind in known if name in wider_names(kind)}
+    return kinds, {own for own, kind in present if kind not in kinds and name in wider_names(own)}
 
 
 def _is_of_class(person: Person | None, name: str) -> bool:

@@ -1,5 +1,6 @@
 // Shows the view that the address names.
 
+import { askView } from "./ask.js";
 import { auditView } from "./audit.js";
 import { cypherView } from "./cypher.js";
 import { fill, h, problem } from "./dom.js";
@@ -12,6 +13,7 @@ const VIEWS = [
   [/^\/videos\/([^/]+)\/audit$/, auditView],
   [/^\/videos\/([^/]+)$/, videoView],
   [/^\/search$/, searchView],
+  [/^\/ask$/, askView],
   [/^\/cypher$/, cypherView],
   [/^/, libraryView],
 ];

@@ -1,5 +1,6 @@
 // A video beside its captions and its graph. Each cited word lights up its entity, frames and box.
 
+import { askPanel } from "./ask.js";
 import { clock, count, fill, h, load, note, panel } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { confidenceText, entityLabels, withKind } from "./labels.js";
@@ -180,6 +181,9 @@ export async function videoView({ id, query }) {
       h(
         "div",
         {},
+        // Only the current version can be asked.
+        versions.some((each) => each.current && each.version === version) &&
+          askPanel(shown, player, query),
         passages.length > 0 && [
           transcriptPanel(shown, passages, player, pointing),
           summaryPanel(shown, player),

@@ -55,7 +55,8 @@ class VisionCaptioner:
     def _answers(self, questions: list[Question]) -> list[str]:
         tokens = self._generator.generate(self._inputs, questions, MAX_TOKENS)
         answers = self._processor.batch_decode(tokens, skip_special_tokens=True)
-        return [whole_sentences(ANSWER_START * self._chats + answer) for answer in answers]
+        starts = (ANSWER_START * (self._chats and each.for_caption) for each in questions)
+        return [whole_sentences(start + rest) for start, rest in zip(starts, answers, strict=True)]
 
     def _inputs(self, questions: list[Question], _: bool) -> Any:
         rows = [[*question.pictures] for question in questions]
@@ -74,6 +75,8 @@ class VisionCaptioner:
         prompt: str = self._processor.apply_chat_template(
             [{"role": "user", "content": content}], add_generation_prompt=True
         )
+        if not question.for_caption:
+            return prompt
         return prompt + ("" if prompt[-1].isspace() else " ") + ANSWER_START
 
 

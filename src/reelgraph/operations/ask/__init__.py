@@ -1,6 +1,7 @@
 """Answering a question: from the graph, or else from passages, or else from the pictures."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from reelgraph import results
 from reelgraph.errors import InputError
@@ -8,9 +9,19 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.identity import storable
 from reelgraph.models.roles import Models
-from reelgraph.operations.ask import contents, counts, order, times
+from reelgraph.operations.ask import (
+    actions,
+    contents,
+    counts,
+    endpoint,
+    order,
+    pictures,
+    times,
+    words,
+)
 from reelgraph.operations.ask.inquiry import Inquiry
 from reelgraph.scene.text.questions import Form, read_question
+from reelgraph.scene.text.remarks import is_about_words, read_remark
 from reelgraph.scene.text.words import WORD
 from reelgraph.settings import MAX_QUESTION_CHARACTERS, Settings
 
@@ -37,6 +48,8 @@ _FROM_GRAPH: dict[Form, _Way] = {
     Form.COLOUR: contents.colour,
     Form.ABOUT: contents.about,
 }
+_OF_ACTIONS = (Form.WHETHER, Form.WHEN, Form.HOW_LONG, Form.IS_BEFORE, Form.WHICH_FIRST)
+"""For these, the vision model looks for an action that the graph lacks."""
 
 
 def ask(
@@ -50,11 +63,40 @@ def ask(
     question = _checked(question)
     reading = read_question(question)
     inquiry = Inquiry(question, reading, within, settings, database, thumbnails, models)
-    ways = [_FROM_GRAPH[reading.form]] if reading.form in _FROM_GRAPH else []
-    for way in ways if database.open() else ():
-        if answer := way(inquiry):
-            return answer
-    return results.Answer(question=question, answer=None, cypher=inquiry.cypher, evidence=[])
+    answer = _answered(inquiry) if database.open() else None
+    return answer or results.Answer(
+        question=question, answer=None, cypher=inquiry.cypher, evidence=[]
+    )
+
+
+def _answered(inquiry: Inquiry) -> results.Answer | None:
+    has_endpoint = inquiry.settings.captioner_url
+    from_passages = endpoint.worded_passages if has_endpoint else words.from_passages
+    if remark := read_remark(inquiry.question):
+        return words.of_remark(inquiry, remark) or (
+            from_passages(inquiry) if remark.asks == "what" else None
+        )
+    if is_about_words(inquiry.question):
+        return from_passages(inquiry)
+    from_graph = _FROM_GRAPH.get(inquiry.reading.form)
+    if from_graph and (answer := from_graph(inquiry)):
+        # A talk may say how many candidates there are, though none of them is seen.
+        return (from_passages(inquiry) if counts.is_none(answer) else None) or answer
+    return (
+        from_passages(inquiry)
+        or (endpoint.planned(inquiry) if has_endpoint else None)
+        or _from_pictures(inquiry)
+    )
+
+
+def _from_pictures(inquiry: Inquiry) -> results.Answer | None:
+    reading = inquiry.reading
+    acts = any(clause.verb not in (None, "have", "wear") for clause in reading.clauses)
+    if reading.test:  # the vision model cannot count
+        return None
+    if acts and reading.form in _OF_ACTIONS:
+        return _FROM_GRAPH[reading.form](replace(inquiry, look=actions.sighted))
+    return pictures.from_pictures(inquiry)
 
 
 def _checked(question: str) -> str:

@@ -64,6 +64,11 @@ def whether(inquiry: Inquiry) -> Answer | None:
     return inquiry.reply(text, [each for own in shown.values() for each in own], cypher)
 
 
+def is_none(answer: Answer) -> bool:
+    """Whether it says that there is no such thing."""
+    return (answer.answer or "").startswith(("0 ", "No. No "))
+
+
 def how_often(inquiry: Inquiry) -> Answer | None:
     finding = find(inquiry, *inquiry.reading.clauses)
     if not (times := finding.sightings if finding.way else merged(finding.sightings, False)):
@@ -110,15 +115,17 @@ def _count(inquiry: Inquiry, clause: Clause) -> _Count | None:
         where = ["at once", *where, f"({span(seen[0], not inquiry.video)})"]
     elif not inquiry.video:
         where.append(f"in {amount(len({each.video for each in seen}), 'video')}")
-    elif not period and len(individuals(seen)) > 1:
+    elif not period and finding.way in ("stay", "appear") and headcount(seen) > 1:
         where.append("in all")
-    is_exact = _is_whole(inquiry, finding, thing) and all(each.members for each in seen)
+    if finding.way in ("enter", "leave"):
+        where.insert(0, f"seen to {finding.way}")
+    is_exact = _is_whole(inquiry, finding, thing) and all(each.kind for each in seen)
     words = " ".join([*["at least"] * (not is_exact), named(thing, headcount(seen)), *where])
     return _Count(headcount(seen), is_exact, words, individuals(seen), finding.cypher)
 
 
 def _is_whole(inquiry: Inquiry, finding: Finding, thing: Thing) -> bool:
-    """Captions tell what only some are doing, and what only some of a crowd are or wear."""
+    """Captions tell of only some of a crowd: what they do, are or wear."""
     if not finding.way or thing.worn:
         return False
     if is_anyone(thing) or not person_named(thing.name):

@@ -38,6 +38,8 @@ def find(inquiry: Inquiry, clause: Clause) -> Finding:
         if found:
             return tried[-1]
     inquiry.cypher = tried[0].cypher
+    if inquiry.look and clause.verb and not tried[0].way:
+        return replace(tried[0], sightings=inquiry.look(inquiry, clause))
     return tried[0]
 
 

@@ -1,6 +1,6 @@
 """A question on its way to an answer: what it is about, and what it has to work with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from reelgraph.models.roles import Models
 from reelgraph.operations.search import Request, search
 from reelgraph.scene.sightings import Sighting
 from reelgraph.scene.sought import Names
+from reelgraph.scene.text.clauses import Clause
 from reelgraph.scene.text.questions import Reading
 from reelgraph.settings import Settings
 
@@ -31,6 +32,8 @@ class Inquiry:
     database: Database
     thumbnails: Thumbnails
     models: Models
+    look: Callable[["Inquiry", Clause], list[Sighting]] | None = None
+    """Another way to find an action, where the graph lacks it."""
     cypher: str | None = None
     """The last query that was run for it."""
 

@@ -23,6 +23,7 @@ _PRONOUNS = {
     **dict.fromkeys("something anything".split(), ANYTHING),
     "he": "he", "him": "he", "she": "she",
 }  # fmt: skip
+_DEFINITE = frozenset("the this these those his her its their he she him they".split())
 _BE = frozenset("is are was were be been being get gets got".split())
 _DO = frozenset("do does did can could will".split())
 _HAVE = frozenset("has have had".split())
@@ -118,6 +119,19 @@ def read_clause(text: str, opener: str = "") -> Clause | None:
     if passive and verb:
         subject, objects = Thing(ANYTHING), [subject, *objects]
     return Clause(subject, verb, next(iter(particles), None), tuple(objects), phase)
+
+
+def things_in(text: str) -> list[Thing]:
+    """Those that any lower-case text speaks of as known: "the man", "her bag", "the dog's"."""
+    words = deque(_WORD.findall(text.replace("'s ", " its ")))
+    found: list[Thing] = []
+    opener = next((word for word in words if word in _BE | _DO), "")
+    while words:
+        if words[0] not in _DEFINITE:
+            words.popleft()
+        elif thing := _thing(words, "object" if found else opener):
+            found.append(thing)
+    return found
 
 
 def _thing(words: deque[str], opener: str) -> Thing | None:

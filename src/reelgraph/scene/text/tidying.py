@@ -8,6 +8,7 @@ _RESPELLINGS = {
     r"\b(what|who|when|where|there|how|it|that)'?s\b(?<!\bits)": r"\1 is",
     r"\bno[- ]one\b": "nobody",
     r"\bcolor": "colour",
+    r"\b(?:from (?:the )?(?:left|right) )?to(?:wards?)? (?:the )?(left|right)\b(?! of)": r"\1",
     r"\bgray\b": "grey",
     r"\bpassers-?by\b": "pedestrians",
     r"\b(?:through|across) (?:the )?(?:scene|frame|shot|picture|view|screen)\b": "past",
@@ -21,10 +22,12 @@ _COURTESY = re.compile(
 )
 _INDIRECT = re.compile(r"^(?:if|whether) ")
 _MEDIUM = r"video|clip|recording|footage|film|movie|scene|shot|frame|picture|image|photo|library"
-_FILLER = re.compile(
-    r"\b(?:"
+IN_THE_VIDEO = (
     r"(?:in|on|during|throughout|through|across|over|from) (?:all )?(?:of )?"
     rf"(?:the|this|these|my|any|any of the|any of my) (?:whole |entire )?(?:{_MEDIUM})s?"
+)
+_FILLER = re.compile(
+    rf"\b(?:{IN_THE_VIDEO}"
     r"|in (?:view|shot|frame|sight|it|them)|on[- ]?(?:the )?(?:screen|camera)"
     r"|(?:can|could|do|did) (?:you|i|we) (?:see|spot|count|find)(?=$| at| in| on|,)"
     r"|(?:can |could )?be seen|(?:are|is|were|was) (?:seen|shown)$|seen|shown|visible|present"
