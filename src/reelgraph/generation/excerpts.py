@@ -8,7 +8,7 @@ from reelgraph.scene.passages import SCREEN
 
 Excerpt = tuple[Support, ...]
 
-SURE = -1.0
+SURE = -2.0
 """The least score, in the ranker's log-odds, of an excerpt that answers a question."""
 UNRELATED = -3.0
 """Under this, it is not about the same thing in other words either."""

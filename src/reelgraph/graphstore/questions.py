@@ -192,7 +192,8 @@ def _during(period: Period | None) -> str:
     start, end = _time(period.start), _time(period.end)
     if period.start == Instant(share=1):
         return "\nWHERE end >= v.duration - 0.2"
-    return f"\nWHERE start <= {end} AND (end > {start} OR start = {start})"
+    reaches = f"end > {start} OR start = {start} OR end = {start} = v.duration"
+    return f"\nWHERE start <= {end} AND ({reaches})"
 
 
 def _time(instant: Instant) -> str:

@@ -51,6 +51,15 @@ def merged(sightings: Iterable[Sighting], by_entity: bool = True) -> list[Sighti
     return sorted((each for own in joined.values() for each in own), key=_order)
 
 
+def gaps(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """The spans of one video in which none of them is seen."""
+    spans = merged(sightings, by_entity=False)
+    starts = [0, *(each.end for each in spans)]
+    ends = [*(each.start for each in spans), spans[0].video_duration]
+    between = (replace(spans[0], start=s, end=e) for s, e in zip(starts, ends, strict=True))
+    return [each for each in between if each.end - each.start > _BRIEFEST_GAP]
+
+
 def individuals(sightings: Iterable[Sighting]) -> list[Sighting]:
     """The first sighting of each entity, in order of time."""
     firsts: dict[str, Sighting] = {}

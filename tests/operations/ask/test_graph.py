@@ -14,6 +14,7 @@ ANSWERS = {
     "  count the PEDESTRIANS in this video!": "3 people in all.",
     "How many people are in view at 0:08?": "2 people at 8 s.",
     "how many people at the end": "1 person at the end.",
+    "How many people are there at 30 s?": "1 person at 30 s.",
     "How many people appear in the last twelve seconds?": "2 people in the last 12 s.",
     "What's the largest number of people at once?": "3 people at once (from 11 s to 14 s).",
     "How many men and women are there?": "2 men in all and 1 woman.",
@@ -37,6 +38,9 @@ ANSWERS = {
     "When does the car drive to the left?": "From 21 s to 24 s.",
     "When is it busiest?": "From 11 s to 14 s, with 3 people.",
     "How long is the woman on screen?": "13 s: from 6 s to 19 s.",
+    "When is the street empty?": "Never: someone is always in view.",
+    "When is the first time someone enters?": "At 6 s.",
+    "What vehicles are there?": "A car.",
     "How long is the video?": "30 s.",
     "Does the woman appear before the car?": (
         "Yes. From 6 s to 19 s: a woman in a red coat. From 21 s to 24 s: a white car."
@@ -59,6 +63,7 @@ UNKNOWN = [
     "When does the horse arrive?",
     "Does the dog come before the car?",
     "What colour is the elephant?",
+    "Who is the bench?",
 ]
 
 
@@ -86,12 +91,13 @@ def test_each_answer_has_evidence_and_a_query_that_runs_as_shown(library, databa
     assert after.answer.startswith("No. From 0 s to 14 s")
 
 
-def test_what_the_graph_cannot_know_has_no_answer(library, database):
+def test_what_the_graph_cannot_know_has_no_answer(library, database, caplog):
     video = store_street(database)
     replies = {question: library.ask(question, video=video) for question in UNKNOWN}
     assert {q: (r.answer, r.evidence) for q, r in replies.items()} == {
         question: (None, []) for question in UNKNOWN
     }
+    assert "street.mp4 lasts only 30 s." in caplog.text
 
 
 def test_the_library_is_asked_as_a_whole(library, database):
@@ -100,6 +106,8 @@ def test_the_library_is_asked_as_a_whole(library, database):
     store_street(database, "b.mp4")
     assert library.ask("How many people are there?").answer == "6 people in 2 videos."
     assert library.ask("Which videos show a car?").answer == "2 videos: a.mp4 and b.mp4."
+    fullest = library.ask("Which video has the most cars?")
+    assert fullest.answer == "a.mp4 and b.mp4, with 1 car."
     assert library.ask("When does a woman leave?").answer == (
         "At 19 s in a.mp4 and at 19 s in b.mp4."
     )
@@ -108,6 +116,19 @@ def test_the_library_is_asked_as_a_whole(library, database):
     assert library.ask("Is there a horse?").answer is None
     with Library(query_rows=2) as narrow, pytest.raises(QueryError, match="raise query_rows"):
         narrow.ask("How many people are there?")
+
+
+def test_the_time_with_nobody_in_view(library, database):
+    others = [(*thing[:3], (26, 28), True) if thing is THINGS[2] else thing for thing in THINGS]
+    reply = library.ask("How long is there nobody?", video=store_street(database, things=others))
+    assert reply.answer == "9 s in all: from 19 s to 26 s and from 28 s to 30 s."
+    assert [(each.start, each.end) for each in reply.evidence] == [(19, 26), (28, 30)]
+
+
+def test_a_crowd_is_counted_roughly(library, database):
+    video = store_street(database, things=[*THINGS, *[("man", "person", (), (10, 15), True)] * 2])
+    assert library.ask("How many people?", video=video).answer == "About 5 people in all."
+    assert library.ask("How many people at 7 s?", video=video).answer == "2 people at 7 s."
 
 
 def test_captions_alone_give_only_a_least_count(library, import_captions):

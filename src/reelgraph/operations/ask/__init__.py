@@ -1,5 +1,6 @@
 """Answering a question: from the graph, or else from passages, or else from the pictures."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -20,10 +21,13 @@ from reelgraph.operations.ask import (
     words,
 )
 from reelgraph.operations.ask.inquiry import Inquiry
+from reelgraph.scene.text.periods import in_seconds
 from reelgraph.scene.text.questions import Form, read_question
 from reelgraph.scene.text.remarks import is_about_words, read_remark
 from reelgraph.scene.text.words import WORD
 from reelgraph.settings import MAX_QUESTION_CHARACTERS, Settings
+
+log = logging.getLogger(__name__)
 
 _Way = Callable[[Inquiry], results.Answer | None]
 
@@ -33,6 +37,9 @@ _FROM_GRAPH: dict[Form, _Way] = {
     Form.TIMES: counts.how_often,
     Form.WHETHER: counts.whether,
     Form.VIDEOS: counts.which_videos,
+    Form.FULLEST_VIDEO: counts.fullest_video,
+    Form.WHEN_EMPTY: times.when_empty,
+    Form.HOW_LONG_EMPTY: times.when_empty,
     Form.WHEN: times.when,
     Form.BUSIEST: times.when_busiest,
     Form.HOW_LONG: times.how_long,
@@ -63,6 +70,10 @@ def ask(
     question = _checked(question)
     reading = read_question(question)
     inquiry = Inquiry(question, reading, within, settings, database, thumbnails, models)
+    if within and reading.period:
+        video = within[0]
+        if reading.period.start.within(video.duration) > video.duration:
+            log.warning("%s lasts only %s.", video.name, in_seconds(video.duration))
     answer = _answered(inquiry) if database.open() else None
     return answer or results.Answer(
         question=question, answer=None, cypher=inquiry.cypher, evidence=[]

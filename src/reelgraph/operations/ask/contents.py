@@ -8,10 +8,9 @@ from reelgraph.operations.ask.finding import find
 from reelgraph.operations.ask.inquiry import Inquiry
 from reelgraph.operations.summary import summarize
 from reelgraph.results import Answer, Support
-from reelgraph.scene.kinds import PLACES
 from reelgraph.scene.sightings import Sighting, individuals, merged
 from reelgraph.scene.sought import Predicates, sought
-from reelgraph.scene.text.clauses import Thing
+from reelgraph.scene.text.clauses import Clause, Thing
 from reelgraph.scene.text.words import indefinite
 
 _MOST_EVENTS, _MOST_THINGS = 4, 10
@@ -39,9 +38,12 @@ def happening(inquiry: Inquiry) -> Answer | None:
 
 def things(inquiry: Inquiry) -> Answer | None:
     """Those that are in view for longest."""
-    cypher = questions.sightings(inquiry.scope, sought(Thing("object"), inquiry.names))
-    seen = [each for each in merged(inquiry.sightings(cypher)) if each.name not in PLACES]
-    seen = individuals(seen)
+    (clause,) = inquiry.reading.clauses or [Clause(Thing("object"))]
+    cypher = questions.sightings(inquiry.scope, sought(clause.subject, inquiry.names))
+    # "A room" is no answer to "what room is this".
+    seen = individuals(
+        s for s in merged(inquiry.sightings(cypher)) if s.name != clause.subject.name
+    )
     counts = Counter(each.name for each in sorted(seen, key=lambda s: s.start - s.end))
     words = (amount(n, name) if n > 1 else indefinite(name) for name, n in counts.items())
     return inquiry.reply(sentence(listed(words, _MOST_THINGS)), seen, cypher) if seen else None

@@ -1,6 +1,8 @@
 """Answers to "how many" and "is there"."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 
 from reelgraph.generation.answers import amount, described, listed, named, sentence, span
 from reelgraph.graphstore import questions
@@ -16,6 +18,8 @@ from reelgraph.scene.text.questions import Form
 from reelgraph.scene.text.words import singular
 
 _COUNTLESS = 10**9
+_CROWD = 5
+"""So many at once hide one another, and their count is often off by one or two."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,9 @@ def how_many(inquiry: Inquiry) -> Answer | None:
     text = sentence(listed(count.words for count in known))
     if test := inquiry.reading.test:
         number = sum(count.number for count in known)
-        if not all(count.is_exact for count in known) and test(number) != test(_COUNTLESS):
-            return None
-        if not all(count.is_exact for count in known) and test(number) != test(number + 1):
-            return None
+        is_exact = all(count.is_exact for count in known)
+        if not (is_exact or test(number) == test(number + 1) == test(_COUNTLESS)):
+            return None  # the uncounted could change the answer
         text = f"{'Yes' if test(number) else 'No'}. {text}"
     evidence = [each for count in known for each in count.evidence]
     return inquiry.reply(text, evidence, questions.union(count.cypher for count in known))
@@ -80,7 +83,9 @@ def how_often(inquiry: Inquiry) -> Answer | None:
 
 def which_videos(inquiry: Inquiry) -> Answer | None:
     if not inquiry.reading.clauses:
-        return _all_videos(inquiry)
+        whole = inquiry.whole_videos()
+        text = sentence(amount(len(whole), "video"))
+        return inquiry.reply(text, whole, inquiry.cypher) if whole else None
     (clause,) = inquiry.reading.clauses
     finding = find(inquiry, clause)
     if not finding.sightings:
@@ -92,15 +97,16 @@ def which_videos(inquiry: Inquiry) -> Answer | None:
     return inquiry.reply(text, ordered, finding.cypher)
 
 
-def _all_videos(inquiry: Inquiry) -> Answer | None:
-    rows = inquiry.run(questions.durations(inquiry.video))
-    evidence = [
-        Support(**row, start=0, end=end, source="graph", text="A video of the library.")
-        for row in rows
-        for end in [row.pop("duration")]
-    ]
-    text = sentence(amount(len(rows), "video"))
-    return inquiry.reply(text, evidence, inquiry.cypher) if rows else None
+def fullest_video(inquiry: Inquiry) -> Answer | None:
+    (clause,) = inquiry.reading.clauses
+    finding = find(inquiry, clause)
+    videos = [[*own] for _, own in groupby(finding.sightings, attrgetter("video"))]
+    if not (videos and finding.way):
+        return None
+    most = max(map(headcount, videos))
+    fullest = [each for own in videos if headcount(own) == most for each in individuals(own)]
+    text = f"{listed(each.video_name for each in fullest)}, with {named(clause.subject, most)}."
+    return inquiry.reply(text, fullest, finding.cypher)
 
 
 def _count(inquiry: Inquiry, clause: Clause) -> _Count | None:
@@ -120,7 +126,8 @@ def _count(inquiry: Inquiry, clause: Clause) -> _Count | None:
     if finding.way in ("enter", "leave"):
         where.insert(0, f"seen to {finding.way}")
     is_exact = _is_whole(inquiry, finding, thing) and all(each.kind for each in seen)
-    words = " ".join([*["at least"] * (not is_exact), named(thing, headcount(seen)), *where])
+    hedge = ["about"] * (headcount(busiest(seen)) >= _CROWD) if is_exact else ["at least"]
+    words = " ".join([*hedge, named(thing, headcount(seen)), *where])
     return _Count(headcount(seen), is_exact, words, individuals(seen), finding.cypher)
 
 

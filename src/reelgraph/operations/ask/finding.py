@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from reelgraph.generation.answers import amount, colours_of, named, support
+from reelgraph.generation.answers import amount, colours_of, named, sentence, support
 from reelgraph.graphstore import questions
+from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.questions import Scope
 from reelgraph.operations.ask.inquiry import Inquiry
 from reelgraph.results import Support
@@ -67,16 +68,16 @@ def absence(inquiry: Inquiry, clause: Clause) -> list[Support]:
         Support(
             **{key: look[key] for key in ("video", "name", "start", "end")},
             source="graph",
-            text=f"The detector looked at {amount(look['frames'], 'frame')} here, and follows "
-            "what moves between them."
-            if inquiry.reading.period
-            else f"The detector found no {named(thing)} in {amount(look['frames'], 'frame')}.",
+            text=sentence(
+                f"the detector found no {named(thing)}",
+                inquiry.reading.period or f"in {amount(look['frames'], 'frame')}",
+            ),
         )
         for look in looks
     ]
 
 
-def _is_thorough(look: dict[str, str], inquiry: Inquiry) -> bool:
+def _is_thorough(look: Row, inquiry: Inquiry) -> bool:
     """Whether the detector whose kinds we know saw all of the video."""
     ours = json.loads(look["settings"]).get("detector") == inquiry.settings.detector
     return ours and look["detected"] == look["frames"] and not look["partial"]
@@ -103,7 +104,7 @@ def _queries(inquiry: Inquiry, clause: Clause) -> Iterator[tuple[str, str | None
     subject = sought(clause.subject, inquiry.names)
     objects = [*filter(None, (sought(thing, inquiry.names) for thing in clause.objects))]
     way, action = passage_of(clause), predicates(clause)
-    if way and all(thing.name in PLACES for thing in clause.objects):
+    if way and (clause.verb == "visit" or all(thing.name in PLACES for thing in clause.objects)):
         passes = way in ("enter", "leave")
         scope = inquiry.wider_scope if passes else inquiry.scope
         yield questions.sightings(scope, subject, objects, way), way

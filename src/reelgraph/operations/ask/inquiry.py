@@ -17,6 +17,7 @@ from reelgraph.operations.search import Request, search
 from reelgraph.scene.sightings import Sighting
 from reelgraph.scene.sought import Names
 from reelgraph.scene.text.clauses import Clause
+from reelgraph.scene.text.periods import in_seconds
 from reelgraph.scene.text.questions import Reading
 from reelgraph.settings import Settings
 
@@ -67,6 +68,20 @@ class Inquiry:
 
     def sightings(self, cypher: str) -> list[Sighting]:
         return questions.read_sightings(self.run(cypher))
+
+    def whole_videos(self) -> list[results.Support]:
+        """Each that the question is about, from its start to its end."""
+        return [
+            results.Support(
+                video=row["video"],
+                name=row["name"],
+                start=0,
+                end=row["duration"],
+                source="graph",
+                text=f"It lasts {in_seconds(row['duration'])}.",
+            )
+            for row in self.run(questions.durations(self.video))
+        ]
 
     def search(
         self, text: str, places: Sequence[str], limit: int, min_score: float | None = None

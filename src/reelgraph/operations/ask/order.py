@@ -9,6 +9,7 @@ from reelgraph.graphstore.questions import Scope
 from reelgraph.operations.ask.finding import find
 from reelgraph.operations.ask.inquiry import Inquiry
 from reelgraph.results import Answer
+from reelgraph.scene.passages import shared_seconds
 from reelgraph.scene.sightings import Sighting, individuals, merged
 from reelgraph.scene.sought import Predicates, passage_of, sought
 from reelgraph.scene.text.clauses import ANYTHING, Clause
@@ -86,7 +87,7 @@ def who(inquiry: Inquiry) -> Answer | None:
 
 
 def _pair(inquiry: Inquiry) -> _Pair | None:
-    """From the first video that has both. Two that begin in one frame have no known order."""
+    """From the first video that has both."""
     clauses = inquiry.reading.clauses
     one, other = (find(inquiry, _completed(own, clauses[1 - at])) for at, own in enumerate(clauses))
     shared = {each.video for each in other.sightings}
@@ -97,7 +98,14 @@ def _pair(inquiry: Inquiry) -> _Pair | None:
         questions.union([one.cypher, other.cypher]),
     )
     inquiry.cypher = pair.cypher
-    return pair if video and pair.one[0].start != pair.other[0].start else None
+    return pair if video and _is_ordered(pair.one[0], pair.other[0]) else None
+
+
+def _is_ordered(one: Sighting, other: Sighting) -> bool:
+    """Two that begin in one frame are not, and the vision model cannot tell when a thing begins."""
+    if "picture" in (one.source, other.source):
+        return shared_seconds(one, other) <= 0
+    return one.start != other.start
 
 
 def _completed(clause: Clause, other: Clause) -> Clause:

@@ -4,14 +4,14 @@ import math
 from dataclasses import replace
 
 from reelgraph.generation.answers import amount, listed, named, sentence, span
-from reelgraph.graphstore import questions
 from reelgraph.operations.ask.finding import Finding, find
 from reelgraph.operations.ask.inquiry import Inquiry
-from reelgraph.results import Answer, Support
-from reelgraph.scene.sightings import Sighting, busiest, headcount, individuals, merged
+from reelgraph.results import Answer
+from reelgraph.scene.sightings import Sighting, busiest, gaps, headcount, individuals, merged
 from reelgraph.scene.sought import passage_of
 from reelgraph.scene.text.clauses import ANYONE, Clause, Thing
 from reelgraph.scene.text.periods import in_seconds
+from reelgraph.scene.text.questions import Form
 
 _ONSETS = {("sit", "down"), ("lie", "down"), ("stand", "up"), ("get", "up")}
 """Someone sits down at the moment from which they are sitting."""
@@ -22,7 +22,7 @@ def when(inquiry: Inquiry) -> Answer | None:
     finding = find(inquiry, clause)
     if not finding.sightings:
         return _first_seen(inquiry, clause)
-    times = moments_of(clause, finding)
+    times = _moments(clause, finding)
     if (place := inquiry.reading.place) is not None:
         times = [_edge(times[place], "end" if place else "start")]
     text = sentence(listed(span(each, not inquiry.video) for each in times))
@@ -30,7 +30,7 @@ def when(inquiry: Inquiry) -> Answer | None:
     return inquiry.reply(text, evidence, finding.cypher)
 
 
-def moments_of(clause: Clause, finding: Finding) -> list[Sighting]:
+def _moments(clause: Clause, finding: Finding) -> list[Sighting]:
     """The spans in which it holds, or their starts or ends if those are meant."""
     if finding.way == "appear":
         return [_edge(each, "start") for each in finding.sightings]
@@ -44,10 +44,20 @@ def how_long(inquiry: Inquiry) -> Answer | None:
     if not finding.sightings or finding.way in ("enter", "leave"):
         return None
     spans = [_clipped(each, inquiry) for each in merged(finding.sightings, by_entity=False)]
-    total = in_seconds(math.fsum(each.end - each.start for each in spans))
-    where = listed(span(each, not inquiry.video) for each in spans)
-    text = sentence(f"{total}{' in all' * (len(spans) > 1)}: {where}")
-    return inquiry.reply(text, finding.sightings, finding.cypher)
+    return inquiry.reply(_lasting(spans, inquiry), finding.sightings, finding.cypher)
+
+
+def when_empty(inquiry: Inquiry) -> Answer | None:
+    """The gaps between the tracks of one video's people."""
+    finding = find(inquiry, Clause(Thing(ANYONE)))
+    seen = finding.sightings
+    if inquiry.reading.period or not (inquiry.video and seen and all(s.kind for s in seen)):
+        return None
+    if not (empty := [replace(each, text="Nobody is in view.") for each in gaps(seen)]):
+        return inquiry.reply("Never: someone is always in view.", seen, finding.cypher)
+    if inquiry.reading.form is Form.HOW_LONG_EMPTY:
+        return inquiry.reply(_lasting(empty, inquiry), empty, finding.cypher)
+    return inquiry.reply(sentence(listed(span(s, False) for s in empty)), empty, finding.cypher)
 
 
 def when_busiest(inquiry: Inquiry) -> Answer | None:
@@ -61,16 +71,11 @@ def when_busiest(inquiry: Inquiry) -> Answer | None:
 
 
 def length(inquiry: Inquiry) -> Answer | None:
-    if not (rows := inquiry.run(questions.durations(inquiry.video))):
+    if not (whole := inquiry.whole_videos()):
         return None
-    total = in_seconds(math.fsum(row["duration"] for row in rows))
-    evidence = [
-        Support(**row, start=0, end=end, source="graph", text=f"It lasts {in_seconds(end)}.")
-        for row in rows
-        for end in [row.pop("duration")]
-    ]
-    text = sentence(total, f"in {amount(len(rows), 'video')}" * (len(rows) > 1))
-    return inquiry.reply(text, evidence, inquiry.cypher)
+    total = in_seconds(math.fsum(each.end for each in whole))
+    text = sentence(total, f"in {amount(len(whole), 'video')}" * (len(whole) > 1))
+    return inquiry.reply(text, whole, inquiry.cypher)
 
 
 def _first_seen(inquiry: Inquiry, clause: Clause) -> Answer | None:
@@ -82,6 +87,12 @@ def _first_seen(inquiry: Inquiry, clause: Clause) -> Answer | None:
         return None
     times = listed(span(_edge(each, "start"), not inquiry.video) for each in firsts)
     return inquiry.reply(sentence("first seen", times), firsts, finding.cypher)
+
+
+def _lasting(spans: list[Sighting], inquiry: Inquiry) -> str:
+    total = in_seconds(math.fsum(each.end - each.start for each in spans))
+    where = listed(span(each, not inquiry.video) for each in spans)
+    return sentence(f"{total}{' in all' * (len(spans) > 1)}: {where}")
 
 
 def _edge(seen: Sighting, side: str) -> Sighting:

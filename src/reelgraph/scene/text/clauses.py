@@ -102,7 +102,7 @@ def read_clause(text: str, opener: str = "") -> Clause | None:
     if phase:
         words.popleft()
         words = deque([*words][words[0] == "to" :])
-    if passive and words and _verb(words[0]) and not is_participle(words[0]) and not phase:
+    if passive and words and _verb(words[0]) and not (phase or words[0].endswith(("ing", "s"))):
         if not _is_past(words, 0):  # "is the door open"
             subject = replace(subject, attributes=(*subject.attributes, words.popleft()))
     else:
@@ -116,6 +116,8 @@ def read_clause(text: str, opener: str = "") -> Clause | None:
             objects.append(thing)
         else:
             return None
+    if objects and not (verb or particles):  # "is the animal a dog" relates no two things
+        return None
     if passive and verb:
         subject, objects = Thing(ANYTHING), [subject, *objects]
     return Clause(subject, verb, next(iter(particles), None), tuple(objects), phase)

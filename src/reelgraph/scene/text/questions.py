@@ -20,6 +20,9 @@ class Form(Enum):
     VIDEOS = auto()
     WHEN = auto()
     BUSIEST = auto()
+    WHEN_EMPTY = auto()
+    HOW_LONG_EMPTY = auto()
+    FULLEST_VIDEO = auto()
     HOW_LONG = auto()
     WHO = auto()
     IS_BEFORE = auto()
@@ -60,6 +63,7 @@ _NUMBER_OF = (
 )
 _VIDEO = r"(?:the |this )?(?:video|clip|recording|film|talk|footage|lecture)"
 _HAPPENS = r"(?:happens|happened|is happening|was happening|is going on|goes on|comes)"
+_EMPTY = r"(?:it|the \w+) (?:empty|deserted)|nobody(?: in the (?:room|street))?"
 _WHICH = r"(?:which|what|who)(?: \w+){0,2}"
 _HOW_LONG = r"(?:for )?how (?:long|much time|many (?:seconds|minutes))"
 _AT_ONCE = re.compile(
@@ -84,6 +88,9 @@ _WORDINGS = [
     (Form.BUSIEST, rf"{_WHEN} (?:is|was) (?:it|the \w+) (?:the )?(?:most crowded|busiest|fullest)"),
     (Form.BUSIEST, r"(?:when|what) (?:is|was) the (?:busiest|most crowded) \w+"),
     (Form.BUSIEST, rf"{_WHEN} (?:are|were) (?:the )?most (?P<a>.+)"),
+    (Form.WHEN_EMPTY, rf"{_WHEN} (?:is|was) (?:{_EMPTY})"),
+    (Form.HOW_LONG_EMPTY, rf"{_HOW_LONG} (?:is|was) (?:{_EMPTY})"),
+    (Form.FULLEST_VIDEO, r"(?:which|what) (?:video|clip) (?:has|shows) (?:the )?most (?P<a>.+)"),
     (Form.VIDEOS, r"(?:in )?(?:which|what|how many) (?:of (?:my|the) )?(?:videos?|clips?)"
         rf"(?: (?:(?:do|does) )?(?:shows?|ha(?:s|ve)|contains?|features?|includes?|with)| {_AUX})?"
         r"(?: (?P<a>.+))?"),
@@ -103,7 +110,8 @@ _WORDINGS = [
     (Form.HAPPENING, r"what (?:is|are|was|were|does|do|did) (?P<a>.+) do(?:ing)?(?P<place> \w+)?"),
     (Form.COLOUR, r"(?:what|which) colou?rs? (?:is|are|was|were) (?P<a>.+)"),
     (Form.COLOUR, r"what (?:is|are|was) the colou?rs? of (?P<a>.+)"),
-    (Form.THINGS, r"(?:what|which) (?:objects|things|items)(?: are| were)?"),
+    (Form.THINGS, r"(?:what|which) (?:objects|things|items)(?: are| were| appear)?"),
+    (Form.THINGS, r"(?:what|which) (?:kinds? of )?(?P<a>\w+) (?:is|are|was|were|appears?)"),
     (Form.WHEN, rf"{_WHEN} (?:{_AUX} )?(?P<a>.+)"),
     (Form.WHO, r"who (?:is|was) the (?P<place>first|last)(?: person| 1)?(?: to (?P<a>.+))?"),
     (Form.WHO, r"who (?P<a>.+)|who"),
@@ -146,7 +154,7 @@ def _readings(text: str, period: Period | None, at_once: bool) -> Iterator[Readi
         if reading.form in (Form.COUNT, Form.WHETHER) and len(wordings) == 1:
             reading = replace(reading, either=" or " in wordings[0])
             wordings = _listed(wordings[0], opener)
-        if None not in (clauses := _clauses(wordings, opener, [*parts] if parts else [], form)):
+        if None not in (clauses := _clauses(wordings, opener, [*parts], form)):
             yield replace(reading, clauses=(*filter(None, clauses),), wordings=(*wordings,))
         elif form not in (Form.WHICH_FIRST, Form.IS_BEFORE):
             return
@@ -167,7 +175,7 @@ def _clauses(wordings: list[str], opener: str, keys: list[str], form: Form) -> l
 
 def _quantified(reading: Reading, text: str, at_once: bool) -> tuple[Reading, list[str]]:
     """Take "more than 3" or "no" from the front of what a question of yes or no asks for."""
-    if re.fullmatch(r"(?:it|the \w+) (?:empty|deserted)|nobody", text):
+    if re.fullmatch(_EMPTY, text):
         return replace(reading, test=lambda count: count == 0), ["people"]
     if text.startswith("no "):
         return replace(reading, test=lambda count: count == 0), [text[3:]]

@@ -53,7 +53,7 @@ _WORDINGS: list[tuple[Asks, str]] = [
 _ON_SCREEN = re.compile(r"\b(?:written|slides?|screen|text|sign|title|label|read)\b")
 _ALOUD = re.compile(
     r"\b(?:says?|said|saying|mention\w*|discuss\w*|explain\w*|according to|narrat\w+|spoken"
-    r"|(?:talk|speak)\w* about|described as|speaker)\b"
+    r"|(?:talk|speak)\w* about|described as)\b"
 )
 _ATTRIBUTION = re.compile(
     rf"\baccording to {_WHO}(?:, |\W*$)|\b{_AUX} {_WHO} say (?:that )?(?=\w+ \w)(?!about)"

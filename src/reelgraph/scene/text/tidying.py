@@ -9,6 +9,8 @@ _RESPELLINGS = {
     r"\bno[- ]one\b": "nobody",
     r"\bcolor": "colour",
     r"\b(?:from (?:the )?(?:left|right) )?to(?:wards?)? (?:the )?(left|right)\b(?! of)": r"\1",
+    r"\bhead ?count\b": "number of people",
+    r"\bwhat is the (first|last) thing (?:that happens|to happen)\b": r"what happens \1",
     r"\bgray\b": "grey",
     r"\bpassers-?by\b": "pedestrians",
     r"\b(?:through|across) (?:the )?(?:scene|frame|shot|picture|view|screen)\b": "past",
@@ -33,6 +35,7 @@ _FILLER = re.compile(
     r"|(?:can |could )?be seen|(?:are|is|were|was) (?:seen|shown)$|seen|shown|visible|present"
     r"|in (?:total|all)|altogether|overall|all told|total|different|distinct|unique|separate"
     r"|individual(?= \w+s\b| people)|at all|ever|anywhere|at (?:any|some) (?:point|time)|exactly$"
+    r"|does (?:it|the video|this video|the clip|this clip) (?:show|have|contain|feature)$"
     r"|there|here|still|also|(?:outside|around)$"
     r")\b"
 )
