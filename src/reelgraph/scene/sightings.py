@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal
 
+from reelgraph.scene.text.periods import Period
 from reelgraph.scene.text.words import is_plural
 
 _BRIEFEST_GAP = 0.5
@@ -49,6 +50,15 @@ def merged(sightings: Iterable[Sighting], by_entity: bool = True) -> list[Sighti
         else:
             own.append(each)
     return sorted((each for own in joined.values() for each in own), key=_order)
+
+
+def clipped(seen: Sighting, period: Period | None) -> Sighting:
+    """The part of it that lies in a period, if any does."""
+    if period is None:
+        return seen
+    start, end = (each.within(seen.video_duration) for each in (period.start, period.end))
+    start, end = max(seen.start, start), min(seen.end, end)
+    return replace(seen, start=start, end=end) if start <= end else seen
 
 
 def gaps(sightings: Sequence[Sighting]) -> list[Sighting]:

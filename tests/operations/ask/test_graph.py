@@ -128,7 +128,9 @@ def test_the_time_with_nobody_in_view(library, database):
 def test_a_crowd_is_counted_roughly(library, database):
     video = store_street(database, things=[*THINGS, *[("man", "person", (), (10, 15), True)] * 2])
     assert library.ask("How many people?", video=video).answer == "About 5 people in all."
-    assert library.ask("How many people at 7 s?", video=video).answer == "2 people at 7 s."
+    then = library.ask("How many people at 7 s?", video=video)
+    assert then.answer == "2 people at 7 s."
+    assert [(each.start, each.end) for each in then.evidence] == [(6, 8), (6, 8)]
 
 
 def test_captions_alone_give_only_a_least_count(library, import_captions):

@@ -14,7 +14,7 @@ from reelgraph.graphstore.questions import Scope
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.models.roles import Models
 from reelgraph.operations.search import Request, search
-from reelgraph.scene.sightings import Sighting
+from reelgraph.scene.sightings import Sighting, clipped
 from reelgraph.scene.sought import Names
 from reelgraph.scene.text.clauses import Clause
 from reelgraph.scene.text.periods import in_seconds
@@ -93,6 +93,7 @@ class Inquiry:
     def reply(
         self, text: str, evidence: Iterable[Sighting | results.Support], cypher: str | None
     ) -> results.Answer:
-        own = (support(each) if isinstance(each, Sighting) else each for each in evidence)
+        period = self.reading.period
+        own = (support(clipped(e, period)) if isinstance(e, Sighting) else e for e in evidence)
         kept = [*dict.fromkeys(own)][:MOST_EVIDENCE]
         return results.Answer(question=self.question, answer=text, cypher=cypher, evidence=kept)

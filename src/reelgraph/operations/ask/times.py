@@ -7,7 +7,15 @@ from reelgraph.generation.answers import amount, listed, named, sentence, span
 from reelgraph.operations.ask.finding import Finding, find
 from reelgraph.operations.ask.inquiry import Inquiry
 from reelgraph.results import Answer
-from reelgraph.scene.sightings import Sighting, busiest, gaps, headcount, individuals, merged
+from reelgraph.scene.sightings import (
+    Sighting,
+    busiest,
+    clipped,
+    gaps,
+    headcount,
+    individuals,
+    merged,
+)
 from reelgraph.scene.sought import passage_of
 from reelgraph.scene.text.clauses import ANYONE, Clause, Thing
 from reelgraph.scene.text.periods import in_seconds
@@ -43,7 +51,9 @@ def how_long(inquiry: Inquiry) -> Answer | None:
     finding = find(inquiry, *inquiry.reading.clauses)
     if not finding.sightings or finding.way in ("enter", "leave"):
         return None
-    spans = [_clipped(each, inquiry) for each in merged(finding.sightings, by_entity=False)]
+    spans = merged(finding.sightings, by_entity=False)
+    if (period := inquiry.reading.period) and period.start != period.end:
+        spans = [clipped(each, period) for each in spans]
     return inquiry.reply(_lasting(spans, inquiry), finding.sightings, finding.cypher)
 
 
@@ -101,10 +111,3 @@ def _edge(seen: Sighting, side: str) -> Sighting:
 
 def _meet(one: Sighting, other: Sighting) -> bool:
     return one.video == other.video and one.start <= other.end and other.start <= one.end
-
-
-def _clipped(seen: Sighting, inquiry: Inquiry) -> Sighting:
-    if not (inquiry.within and (period := inquiry.reading.period)) or period.start == period.end:
-        return seen
-    start, end = (each.within(inquiry.within[0].duration) for each in (period.start, period.end))
-    return replace(seen, start=max(seen.start, start), end=min(seen.end, end))
