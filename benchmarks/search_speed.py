@@ -4,13 +4,13 @@ Both import the frame captions in FILE, over and over under new names. They stay
 """
 
 import argparse
-import json
 import statistics
 import time
 from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.datasets import read_lines
+from benchmarks.search import translations
 from benchmarks.workbench import Workbench, workbench
 
 _SMALL = 100
@@ -24,8 +24,7 @@ def main() -> None:
     options.add_argument("--videos", type=int, default=10_000)
     arguments = options.parse_args()
     captions = [video["frame_captions"] for video in read_lines(arguments.file)]
-    own = json.loads(Path(__file__).with_name("queries.json").read_bytes())
-    queries = [*own["clips"].values()][: _WARM_UP + _TIMED]
+    queries = [row["en"] for row in translations()][: _WARM_UP + _TIMED]
 
     with (
         workbench(arguments.work, "small", pictures=False) as small,

@@ -83,6 +83,7 @@ def test_only_files_under_the_ingest_folders_are_ingested_or_served(served, clip
         assert served.client.post("/jobs", json={"path": str(path)}).status_code == 403
     assert served.client.get(f"/videos/{str(clip).replace('/', '%2F')}/caption").status_code == 404
     assert served.client.get("/search", params={"q": "x", "video": str(clip)}).status_code == 404
+    assert served.client.get("/search", params={"like": f"{clip}@1"}).status_code == 422
 
     own = write_clip(allowed / "own.mp4")
     video = served.job(served.client.post("/jobs", json={"path": str(own)}))["video"]

@@ -10,7 +10,7 @@ import pytest
 from reelgraph import DatabaseError
 from reelgraph.graphstore import captions, reads, search_keys, writes
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.search_keys import Scope
+from reelgraph.graphstore.search_scope import Scope
 from reelgraph.ingest.objects.detection import MOST_DETECTIONS
 from reelgraph.results import silent
 from reelgraph.scene.boxes import Detection

@@ -118,6 +118,10 @@ def test_a_talk_with_slides(worded, talk, tmp_path):
             (first, *_) = worded.search(query, video=within)
             assert (first.start, first.evidence.passages[0].source) == (start, source), query
             assert first.evidence.frames
+    assert worded.search("t141", in_="screen") == worded.search("t141")
+    assert worded.search("t141", in_="picture, speech") == []
+    assert worded.search("charges interest on payments", in_=["Speech"])[0].start == 25
+    assert worded.search("Erdbeben als Warnzeichen")[0].start == 55
     assert worded.search("T-142") == worded.search("a giraffe on a bicycle") == []
 
     before = worded.export("talk", "json")

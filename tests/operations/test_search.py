@@ -1,6 +1,7 @@
 """Search through the real models and indexes."""
 
 import json
+import re
 
 import av
 import pytest
@@ -89,6 +90,7 @@ def test_any_text_is_a_query(library, import_captions, command):
         assert names(library.search(text)) == ["v"]
     assert json.loads(command("search", "-dog", "--json").stdout)[0]["name"] == "v"
     assert command("search", "?").stdout == "no match\n"
+    assert re.match(r"no match\n\nnearest miss: 0\.\d\d  v ", command("search", "a piano").stdout)
     with pytest.raises(InputError, match="over 2,000 characters"):
         library.search("x" * 2001)
     with pytest.raises(SettingsError, match="either a text or an image"):
@@ -118,6 +120,8 @@ def test_pixels_are_searched_checked_and_cut_out(library, tmp_path, caplog):
     next(VideoFile(car).pictures([0.3], 500))[1].save(tmp_path / "still.png")
     assert names(library.search(image=tmp_path / "still.png")) == [car.name]
     assert library.search(image=tmp_path / "still.png", video=bunny) == []
+    assert library.search(like=f"{car}@0:02") == []  # nothing but itself is like it
+    assert names(library.search(like=f"{car.name}@2", min_score=0)) == [bunny.name]
     with pytest.raises(InputError, match="cannot read it as a picture"):
         library.search(image=tmp_path / "rows.jsonl")
 
@@ -131,7 +135,7 @@ def test_other_encoders_keep_their_widths_and_are_said_to_be_uncalibrated(
 ):
     """The default encoders' architectures, small and untrained, with vectors of 32 and 48."""
     defaults = Settings.load()
-    for role, width in {"encoder": 32, "image_encoder": 48}.items():
+    for role, width in {"search_encoder": 32, "image_encoder": 48}.items():
         source = hub.fetch(getattr(defaults, role), defaults)
         config = transformers.AutoConfig.from_pretrained(source)
         for part in [getattr(config, name) for name in config.sub_configs] or [config]:

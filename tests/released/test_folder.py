@@ -43,7 +43,10 @@ def test_it_gives_the_answers_that_the_release_gave(folder):
         for old, new in zip(then[query], now[query], strict=True):
             assert new["score"] == pytest.approx(old.pop("score"), abs=0.05)
             signals = old["evidence"].pop("signals")
-            assert new["evidence"]["signals"] == pytest.approx(signals, abs=0.02)
+            if not old["evidence"]["entities"]:  # the release let a horse partly bear out "cat"
+                signals["graph"] = 0
+            same = {name: new["evidence"]["signals"][name] for name in signals}
+            assert same == pytest.approx(signals, abs=0.02)
     assert list(differences(then, now)) == []
     database = Database(Settings.load(home=folder / "home"), silent)
     assert_sound(database, folder / "home")
@@ -64,15 +67,24 @@ def test_it_is_migrated_and_ingesting_a_video_again_adds_a_version_with_objects(
         assert library.audit("ride.mp4", version=1) == audits
 
 
-def test_consolidating_brings_a_video_to_the_new_image_encoder(folder, caplog):
+def test_reindexing_brings_the_library_to_the_new_encoders(folder, caplog):
     encoders = "MATCH (k:Searched) WHERE k.picture IS NOT NULL RETURN DISTINCT k.image_encoder AS e"
     with Library(folder / "home") as library:
         assert library.cypher(encoders) == [{"e": FORMER_IMAGE_ENCODER}]
         said = [frame.caption for frame in library.show("ride.mp4").frames]
         assert not library.show("ride.mp4").calibrated
-        library.consolidate("ride.mp4")
+        thresholds = [
+            library.versions(v.video)[v.version - 1].settings["threshold"] for v in library.list()
+        ]
+        assert {outcome.status for outcome in library.reindex()} == {"ingested"}
+        assert {outcome.status for outcome in library.reindex()} == {"unchanged"}
+        assert [
+            library.versions(v.video)[-1].settings["threshold"] for v in library.list()
+        ] == thresholds
+        (german, *_) = library.search("eine Katze auf einer Matte")
+        assert "cat" in german.evidence.frames[0].caption
         assert library.cypher(encoders) == [{"e": Settings().image_encoder}]
         assert [frame.caption for frame in library.show("ride.mp4").frames] == said
         (moment,) = library.search(image=library.thumbnail("ride.mp4"), limit=1)
     assert moment.evidence.signals["picture"] > 0.99
-    assert FORMER_IMAGE_ENCODER not in caplog.text
+    assert "Some videos were encoded" not in caplog.text

@@ -56,6 +56,11 @@ def test_typed_comes_before_respelt_before_misheard_before_meant():
     assert score("a dog", "I have a dog.") == 0.8
 
 
+def test_a_scrap_of_text_must_mean_more_than_a_sentence():
+    assert score("waterfall", "vodafone", 0.65) < 0.5 < score("Wasserfall", "waterfall", 0.95)
+    assert score("waterfall", "The river drops over a cliff.", 0.65) > 0.5
+
+
 def test_a_phrase_runs_on_into_a_neighbour_that_is_near_and_needed():
     first, second = passage("Not being able to use your"), passage("computer is frustrating.", 2)
 

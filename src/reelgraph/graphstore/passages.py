@@ -13,7 +13,7 @@ from reelgraph.graphstore import locks, schema
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.schema import projection
-from reelgraph.graphstore.search_keys import Scope, chosen
+from reelgraph.graphstore.search_scope import Scope, chosen
 from reelgraph.graphstore.tracks import boxes_in
 from reelgraph.scene.passages import SOURCES, Passage
 

@@ -4,13 +4,14 @@ A frame's vectors and indexed text are on a node of their own, which carries the
 only while its version is current. So old versions take no place among an index's top hits.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from reelgraph.graphstore import locks
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.search_scope import Scope, chosen
 from reelgraph.scene.candidates import CandidateEvent, CandidateFrame, in_frame
 from reelgraph.scene.graph import Frame, Relation, SceneGraph
 from reelgraph.scene.text.words import WORD
@@ -23,9 +24,6 @@ _MODELS = """
 MATCH (key:{label}) WHERE key.{role} > $after RETURN key.{role} AS name ORDER BY name LIMIT 1
 """
 _MOST_TERMS = 100
-_HITS_PER_CANDIDATE = 8
-_CANDIDATES_PER_VIDEO = 12
-"""So that one long scene cannot fill every place."""
 _BEST = """
 MATCH (node)<-[:FOUND_BY]-(f)<-[:HAS_FRAME]-(version)
 WITH version, f, score ORDER BY score DESC, f.id
@@ -68,14 +66,17 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
   2 * vector.similarity.cosine(
     key.meaning, $meaning[key.encoder][toString(size(key.meaning))]
   ) - 1 AS meaning,
+  [thing IN $things[key.image_encoder] WHERE size(thing) = size(key.picture)
+    | 2 * vector.similarity.cosine(key.picture, thing) - 1] AS things,
   key.image_encoder AS image_encoder, key.encoder AS encoder, coalesce(key.ease, 0) AS hubness,
   COLLECT {
     MATCH (f)-[:OVERLAPS]->(p)-[:FOUND_BY]->(words) WHERE p.source IN $sources
     RETURN words.terms ORDER BY p.position LIMIT 50
   } AS passages,
-  [e IN shown | [e.id, e {.name, .kind, .attributes, .confidence},
-    head([(f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e) | m {.attributes, .wording, .box}])]]
-    AS entities,
+  [e IN shown | [e.id, e {.name, .kind, .attributes, .confidence}, head([
+    (f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e)
+    | m {.name, .attributes, .wording, .box, .sources, .doubted}
+  ])]] AS entities,
   COLLECT {
     UNWIND shown AS s MATCH (s)-[r:RELATES]->(o) WHERE o IN shown RETURN [s.id, r.predicate, o.id]
   } AS relations
@@ -103,6 +104,8 @@ class Probe:
     picture: Mapping[str, list[float]] = field(default_factory=dict)
     meaning: Mapping[str, list[float]] = field(default_factory=dict)
     phrases: Sequence[str] = ()
+    things: Mapping[str, list[list[float]]] = field(default_factory=dict)
+    """An image encoder's vector for each thing that the query names."""
 
     def by_width(self, kind: str) -> dict[str, dict[str, list[float]]]:
         """Each model's vector of one kind, at each width that its stored ones may have."""
@@ -110,48 +113,6 @@ class Probe:
             model: {str(n): fitted(vector, n) for n in (len(vector), FORMAT_1_WIDTHS[kind])}
             for model, vector in getattr(self, kind).items()
         }
-
-
-@dataclass(frozen=True)
-class Scope:
-    """What is searched."""
-
-    versions: Sequence[str] | None = None
-    """None for the whole library."""
-    one_video: bool = False
-
-    def limits(self, count: int) -> Row:
-        """The parameters of a query that takes the best hits from an index."""
-        return {
-            "hits": count * _HITS_PER_CANDIDATE,
-            "each": count if self.one_video else _CANDIDATES_PER_VIDEO,
-            "within": self.versions,
-        }
-
-    def lucene(self) -> str:
-        """A clause that spares the full-text index the videos outside a small scope."""
-        few = self.versions and len(self.versions) <= _MOST_TERMS
-        return " +version:({})".format(" ".join(f'"{v}"' for v in self.versions or ())) * bool(few)
-
-    def nearest(
-        self, count: int, indexed: Callable[[], list[Row]], compared: Callable[[], list[Row]]
-    ) -> list[Row]:
-        """The index's hits, unless too few of them are in the scope."""
-        rows = [] if self.one_video else indexed()
-        enough = self.versions is None or len({row["version"] for row in rows}) >= count // 3
-        return chosen(rows if enough else compared(), count)
-
-
-def chosen(rows: Sequence[Row], count: int) -> list[Row]:
-    """The first `count` hits, and the first of each further video, so that a page can be filled.
-
-    No video is held yet, so one that is being deleted may have lost its properties.
-    """
-    whole = [row for row in rows if None not in row.values()]
-    firsts: dict[str, Row] = {}
-    for row in whole:
-        firsts.setdefault(row["version"], row)
-    return whole[:count] + [*firsts.values()][: count // 3]
 
 
 def candidates(database: Database, probe: Probe, count: int, scope: Scope) -> set[Place]:
@@ -181,6 +142,7 @@ def candidate_frames(
     videos = (locks.video_of(version) for version, _ in places)
     parameters = {kind: probe.by_width(kind) for kind in _ROLES} | {
         "frames": ids,
+        "things": probe.things,
         "sources": [*sources],
     }
     return [_candidate(row) for row in locks.of_videos(database, videos, _FRAMES, **parameters)]
@@ -222,4 +184,5 @@ def _candidate(row: Row) -> CandidateFrame:
     )
     frame = Frame(**row.pop("frame"), graph=graph)
     terms = frozenset(" ".join(row.pop("passages")).split())
+    row["things"] = tuple(row["things"] or ())
     return CandidateFrame(terms=terms, frame=frame, entities=entities, events=events, **row)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from reelgraph.scene.graph import Frame, Mention
+from reelgraph.scene.graph import CAPTION, Frame, Mention
 from reelgraph.scene.text.words import COLOURS, WORD
 
 
@@ -41,6 +41,8 @@ class CandidateFrame:
     """The model that made its caption's vector."""
     terms: frozenset[str] = frozenset()
     """Those of the passages at its time."""
+    things: tuple[float, ...] = ()
+    """The cosine of the picture and each thing that the query names."""
 
     @property
     def place(self) -> tuple[str, int]:
@@ -51,16 +53,18 @@ def in_frame(entity: Mapping[str, Any], mention: Mapping[str, Any]) -> Mention:
     """An entity as one frame shows it, from the stored properties of both.
 
     A white car and then a red one may be one entity. Each frame keeps the colour that it gave,
-    and its own number.
+    and its own number. Its score is the entity's confidence, unless the caption names it and
+    nothing has cast doubt on that.
     """
     known, own = entity["attributes"], mention["attributes"]
     colours = {each for each in known if COLOURS.intersection(WORD.findall(each))}
     disputed = (colours if len(colours) > 1 else set()) | {*filter(str.isdecimal, known)}
+    said = CAPTION in mention["sources"] and mention["name"] not in (mention["doubted"] or ())
     return Mention(
         entity["name"],
         tuple(each for each in known if each in own or each not in disputed),
         mention["wording"],
         kind=entity["kind"],
         box=mention["box"] and tuple(mention["box"]),
-        score=entity["confidence"],
+        score=None if said else entity["confidence"],
     )

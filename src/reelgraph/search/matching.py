@@ -130,12 +130,16 @@ def _best_relations(
 def _presence(
     sought: Mention, graph: SceneGraph, traits: Sequence[set[str]], vectors: Mapping[str, Vectors]
 ) -> float:
-    names = [name_fit(sought, mention, vectors) for mention in graph.mentions]
-    _, fits = _best_mention(sought, [n * (n >= POSSIBLY) for n in names], graph.mentions, traits)
+    names = (name_fit(sought, mention, vectors) for mention in graph.mentions)
+    # Someone of unknown sex is as likely as not a man, where no man is wanted.
+    likely = [_MATCHED if fit == POSSIBLY else fit * (fit > POSSIBLY) for fit in names]
+    _, fits = _best_mention(sought, likely, graph.mentions, traits)
     return min(fits)
 
 
 def _sureness(mention: Mention) -> float:
+    if mention.wording.startswith("no "):  # the caption says "a street with no people"
+        return 0
     return 1 if mention.score is None else mention.score
 
 
@@ -148,6 +152,7 @@ def _predicates(wanted: str, found: str, vectors: Mapping[str, Vectors]) -> floa
     verbs = {verb_stem(predicate) for predicate in (wanted, found)}
     # "on" is borne out by "sit on", and "jump into" by "jump in".
     same = len(verbs) == 1 or ends_with(found, wanted)
+    same |= wanted in ("with", "have") or verbs == {"in", "wear"}
     return 1 if same else likeness(wanted, found, vectors)
 
 

@@ -8,7 +8,7 @@ from reelgraph.scene.kinds import PERSON
 from reelgraph.scene.text.categories import is_listed, wider_names
 from reelgraph.scene.text.people import Person, person_named
 from reelgraph.scene.text.traits import VAGUE
-from reelgraph.scene.text.words import head, singular
+from reelgraph.scene.text.words import ends_with, head, singular
 
 _UNRELATED = 0.45
 """Phrase vectors give about this cosine to words with nothing in common."""
@@ -34,7 +34,7 @@ def name_fit(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) ->
     if sought or seen:
         return _person_fit(wanted, sought, seen) if sought and seen else 0
     # "A tennis court" is partly borne out by "a court", but "a dog" not at all by "an animal".
-    if is_listed(ours) and is_listed(found.name) and head(ours) != head(found.name):
+    if is_listed(ours) and is_listed(found.name) and not ends_with(ours, singular(found.name)):
         return 0
     return likeness(wanted.name, found.name, vectors)
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from reelgraph.search.scores import CONTRADICTED, Judged, chance
+from reelgraph.search.scores import CONTRADICTED, Judged
 
 _LONGEST_GAP_SECONDS = 60
+_BENEFIT_OF_DOUBT = 0.5
+"""In log-odds, how far the steps that are surely there make up for one that is not."""
 _PLAINLY_BETTER = 1.5
 """In log-odds, by how much the steps must fit better the other way round to count against it."""
 
@@ -35,7 +37,8 @@ def sequences(
         for chain in _chains(own):
             first, last = chain[0].candidate.position, chain[-1].candidate.position
             together = max(e.odds for e in frames if first <= e.candidate.position <= last)
-            score = chance((together + _odds(chain)) / 2)
+            weakest = min(each.odds for each in chain)
+            score = chain[0].chance(min((together + _odds(chain)) / 2, weakest + _BENEFIT_OF_DOUBT))
             turned = [_odds(other) for other in backwards if _overlap(chain, other, touching=1)]
             against = any(each.contradicted for each in chain)
             if against or max(turned, default=-float("inf")) > _odds(chain) + _PLAINLY_BETTER:
@@ -68,9 +71,7 @@ def _chains(steps: Sequence[Sequence[Judged]]) -> list[list[Judged]]:
 
 
 def _odds(chain: Sequence[Judged]) -> float:
-    """A step that is surely there must not make up for one that is not."""
-    odds = [each.odds for each in chain]
-    return (min(odds) + fmean(odds)) / 2
+    return fmean(each.odds for each in chain)
 
 
 def _overlap(one: Sequence[Judged], other: Sequence[Judged], touching: int = 0) -> bool:

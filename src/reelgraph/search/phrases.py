@@ -22,8 +22,10 @@ _RESPELT = 0.001
 _NEAR, _NEAR_SCORES = 0.8, (0.75, 0.995)
 """From this likeness of their letters, words may be the query's, misheard or mistyped."""
 _FEWEST_NEAR_LETTERS = 6
-_MEANING, _WORDS, _BIAS, _MOST_BY_MEANING = 10, 2, -4.3, 0.9
-"""Log-odds. A score of 0.5 takes a cosine of 0.45, or of 0.25 with all of the words."""
+_MEANING, _WORDS, _BIAS, _MOST_BY_MEANING = 10, 2, -4.6, 0.9
+"""Log-odds. A score of 0.5 takes a cosine of 0.48, or of 0.28 with all of the words."""
+_SCRAP_WORDS, _SCRAP = 4, -1.3
+"""Log-odds for each word that a passage has under so many. A logo or a label seems to mean much."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ class Phrase:
         """The best of a passage alone, and with its neighbours. `meaning` is its cosine."""
         own = {*terms(passage.text)}
         words = len(self._content & own) / len(self._content) if self._content else 0
-        odds = _MEANING * meaning + _WORDS * words + _BIAS
+        scrap = max(0, _SCRAP_WORDS - len(own)) * (1 - words)
+        odds = _MEANING * meaning + _WORDS * words + _SCRAP * scrap + _BIAS
         score = _MOST_BY_MEANING / (1 + math.exp(-odds)) * (1 if self._numbers <= own else 0.4)
         best = Fit([passage], score, {"meaning": meaning, "words": words, "phrase": 0})
         for run in _runs(passage, before, after):

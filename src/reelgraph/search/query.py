@@ -9,6 +9,9 @@ from reelgraph.scene.text.words import WORD, is_function_word, stem
 from reelgraph.search import wording
 from reelgraph.search.spelling import corrected, is_english
 
+_MOST_THINGS = 4
+"""Each takes a run of the image encoder."""
+
 Parser = Callable[[Sequence[str]], Sequence[SceneGraph]]
 
 
@@ -22,6 +25,17 @@ class Wanted:
     absent: tuple[Mention, ...] = ()
     other_than: frozenset[str] = frozenset()
     """Colours that its subject must not have."""
+
+    @property
+    def prompt(self) -> str:
+        """For the encoders. Of "no people", no text is left."""
+        return self.text or "a place"
+
+    @property
+    def things(self) -> list[str]:
+        """The noun phrases of its graph, or else its whole text."""
+        named = dict.fromkeys(each.wording or each.name for each in self.graph.mentions)
+        return [*named][:_MOST_THINGS] or [self.prompt]
 
 
 @dataclass(frozen=True)
@@ -43,7 +57,7 @@ def understood(typed: str, parse: Parser, rarity: Mapping[str, float]) -> Query:
     text = corrected(typed, rarity).lower()
     if not is_english(text):
         return Query(typed, Wanted(typed))
-    steps = wording.steps(text)
+    steps = wording.steps(text := wording.with_clothes(text))
     read = [wording.absences(each) for each in ([text, *steps] if len(steps) > 1 else [text])]
     texts = [each for shown, absent, _ in read for each in (shown, *absent)]
     graphs = {own: _grounded(graph, own) for own, graph in zip(texts, parse(texts), strict=True)}

@@ -9,25 +9,33 @@ from reelgraph.search.matching import Match
 
 Weights = Mapping[str, float]
 
-_DETAILS: Weights = {"counts": 1.5, "unwanted_context": -3}
+UNFITTED: Weights = {"counts": 1.2, "unwanted_context": -5, "passages": 2}
+"""Too few of the fitting queries have these signals, so their weights are set by judgement."""
+# Log-odds, fitted for the default models by `benchmarks.search_fit`.
 WITH_PICTURES: Weights = {
-    "picture": 47.3,
-    "picture_context": 56.8,
-    "unlike_everyday": 19.6,
-    "meaning": 0.5,
-    "meaning_context": 0.5,
-    "graph": 3.1,
-    "words": 0.6,
-    "bias": -11.9,
-    **_DETAILS,
+    "picture": 32.2,
+    "picture_context": 32.2,
+    "unlike_everyday": 40.3,
+    "things_context": 56.9,
+    "meaning": 1.3,
+    "meaning_context": 1.3,
+    "whole_graph": 3.4,
+    "words": 0.5,
+    **UNFITTED,
+    "size": -1.2,
+    "length": 2.4,
+    "bias": -7.4,
 }
 TEXT_ONLY: Weights = {
-    "meaning": 6.0,
-    "meaning_context": 6.2,
-    "graph": 2.3,
+    "meaning": 5.9,
+    "meaning_context": 5.9,
+    "graph": 2.7,
+    "graph_context": 2.7,
     "words": 0.5,
-    "bias": -6.7,
-    **_DETAILS,
+    **UNFITTED,
+    "size": -0.9,
+    "length": 1.6,
+    "bias": -8.0,
 }
 WITH_FORMER_PICTURES: Weights = {
     "picture": 49.5,
@@ -38,7 +46,7 @@ WITH_FORMER_PICTURES: Weights = {
     "graph": 0.5,
     "words": 0.5,
     "bias": -7.3,
-    **_DETAILS,
+    **UNFITTED,
 }
 """For the frames that an earlier release encoded."""
 FORMER_TEXT_ONLY: Weights = {
@@ -47,7 +55,7 @@ FORMER_TEXT_ONLY: Weights = {
     "graph": 2.3,
     "words": 0.5,
     "bias": -6.7,
-    **_DETAILS,
+    **UNFITTED,
 }
 BY_PICTURE: Weights = {"picture": 20, "bias": -15.8}
 """Even odds at a cosine of 0.79, about where two pictures stop showing one scene."""
@@ -57,11 +65,10 @@ LOOSER = 2.0
 CONTRADICTED = 0.4
 """The share of its score that a frame keeps if its graph says otherwise than the query."""
 _BORNE_OUT, _RULED_OUT = 0.85, 0.6
-_WORD_FOR_WORD = 0.99
-
-
-def chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
+_MOST = 0.998
+"""Only a caption or a passage that has the query word for word scores more."""
+_SOFTENED = 0.5
+"""Of the log-odds by `WITH_PICTURES`, by which most matches would otherwise score 1.00."""
 
 
 @dataclass(frozen=True)
@@ -87,13 +94,17 @@ class Judged:
     def contradicted(self) -> bool:
         return self.match.contradicted or self.match.unwanted >= _RULED_OUT
 
+    def chance(self, odds: float) -> float:
+        """The score for log-odds that are by its weights."""
+        return _MOST / (1 + math.exp(-odds * (_SOFTENED if self.weights is WITH_PICTURES else 1)))
+
     @property
     def score(self) -> float:
-        score = chance(self.odds)
+        score = self.chance(self.odds)
         if self.signals.get("phrase"):
-            return _WORD_FOR_WORD + (1 - _WORD_FOR_WORD) * score
+            return _MOST + (1 - _MOST) * score / 2
         # SigLIP makes little of a query as short as "a man". The graph alone makes that a match,
         # though one that ranks below those which the pixels bear out as well.
-        if min(self.match.fits, default=0) >= _BORNE_OUT and self.match.counts >= 0:
+        if self.signals.get("whole_graph", 0) >= _BORNE_OUT and self.match.counts >= 0:
             score = max(score, 0.5 + score / 10)
         return score * (CONTRADICTED if self.contradicted else 1)

@@ -1,5 +1,6 @@
 """What speaks for a frame, signal by signal."""
 
+import math
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
@@ -15,6 +16,9 @@ from reelgraph.search.scores import Judged, Weights
 REACH = 2
 """A frame's context is itself and this many frames on each side."""
 _FEWEST_WORDS_OF_A_CAPTION = 3
+_CLIPS_FITTED, _MOST_CLIPS = 70, 1000
+"""Among more clips, one fits by chance more often, so the bar rises. It stops rising before it
+would hide good matches."""
 
 
 def judge(
@@ -23,12 +27,17 @@ def judge(
     frames: Sequence[CandidateFrame],
     vectors: Mapping[str, Vectors],
     rarity: Mapping[str, float],
+    clips: float,
 ) -> list[Judged]:
-    """By `wanted`, which is one of the query's parts."""
+    """By `wanted`, which is one of the query's parts. `clips` is how many were searched."""
     rarest = max(rarity.values())
     words = {key: rarity.get(key, rarest) for key in content_stems(wanted.text)}
     rarities = [rarity.get(key, rarest) for key in facts(wanted.graph)]
     typed = plain_words(query.typed)
+    setting = {
+        "length": math.log(len(words) or 1),
+        "size": math.log(min(max(clips, _CLIPS_FITTED), _MOST_CLIPS) / _CLIPS_FITTED),
+    }
     matches = {g: match(wanted, g, vectors) for g in {each.frame.graph for each in frames}}
     places = {candidate.place: candidate for candidate in frames}
     judged = []
@@ -39,6 +48,8 @@ def judge(
         found, caption = matches[candidate.frame.graph], candidate.frame.caption
         if query.typed:
             signals |= _graph(found, [matches[each.frame.graph] for each in around], rarities)
+            signals |= setting
+            signals["whole_graph"] = min(found.fits, default=not wanted.text)
             signals["words"] = _share(words, content_stems(caption))
             if candidate.terms:
                 signals["passages"] = _share(words, candidate.terms)
@@ -53,6 +64,12 @@ def _cosines(candidate: CandidateFrame, around: Sequence[CandidateFrame]) -> dic
     for kind in ("picture", "meaning"):
         if (own := getattr(candidate, kind)) is not None:
             signals |= {kind: own, f"{kind}_context": fmean(getattr(e, kind) or 0 for e in around)}
+    if candidate.things:
+        # One vector of a whole sentence lets its most striking thing drown the others. So each
+        # thing is also sought by itself, and may be in another frame than the rest.
+        leads = [[c - each.hubness for c in each.things] for each in around if each.things]
+        signals["things"] = fmean(candidate.things) - candidate.hubness
+        signals["things_context"] = fmean(map(max, zip(*leads, strict=True)))
     return signals
 
 

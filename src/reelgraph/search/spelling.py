@@ -24,7 +24,7 @@ def corrected(text: str, rarity: Mapping[str, float]) -> str:
     unknown = {word.lower() for word in _LOWER_CASE_OR_FIRST.findall(text) if _is_unknown(word)}
     if len(unknown) > _MOST_TYPOS:
         return text
-    mended = {word: _mended(word, rarity) for word in unknown}
+    mended = {word: own for word in unknown if (own := _mended(word, rarity)) != word}
     return _LOWER_CASE_OR_FIRST.sub(lambda word: mended.get(word[0].lower(), word[0]), text)
 
 

@@ -4,17 +4,18 @@ import re
 
 from reelgraph.scene.kinds import PLACES
 from reelgraph.scene.text.lexicon import lemmas
+from reelgraph.scene.text.people import person_named
 from reelgraph.scene.text.phrases import DETERMINERS
-from reelgraph.scene.text.words import COLOURS, is_action, singular
+from reelgraph.scene.text.words import COLOURS, is_action, is_function_word, is_participle, singular
 
-MOST_STEPS = 4
+_MOST_STEPS = 4
 _THEN = re.compile(
     r"[,;.]? (?:and |but )?(?:then|afterwards?|after that|and later|(?<=, )followed by|before),? "
 )
 _AFTER = re.compile(r",? after ")
 _LEADING = re.compile(r"(after|before) ([^,]+), (.+)")
 _PURSUING = re.compile(r"\b(?:run|ran|chas|look|go|went|com|nam)\w*$")
-_SUBJECT = re.compile(r"(?:he|she|they|it) ")
+_SUBJECT = re.compile(r"^(?:he|she|they|it) ")
 
 _END = r"(?=$|[,.;]| (?:in|on|at|by|near|under|with|and an?|but|that|while|is|are|around|there)\b)"
 _NOBODY = re.compile(
@@ -29,8 +30,23 @@ _WITHOUT = re.compile(
 _NOT_COLOURED = re.compile(
     rf"\b(?:(?:that|which) )?(?:is |are )?(?:not|isn't) ({'|'.join(COLOURS)})\b"
 )
+_IN_COLOUR = re.compile(rf"(\w+) (?:dressed in|in|wearing) (?:{'|'.join(COLOURS)})\b(?= (\w+)|$|,)")
 _EMPTY = re.compile(r"\b(?:empty|deserted) ((?:\w+ )?\w+)")
 _ROOMS = frozenset((*PLACES, "room", "hall", "hallway", "square", "sidewalk", "pool", "city"))
+
+
+def with_clothes(text: str) -> str:
+    """So "a woman in black" becomes "a woman in black clothes", which a graph can bear out."""
+
+    def dressed(found: re.Match[str]) -> str:
+        is_worn = person_named(found[1]) and not (found[2] and _is_noun_or_and(found[2]))
+        return f"{found[0]} clothes" if is_worn else found[0]
+
+    return _IN_COLOUR.sub(dressed, text)
+
+
+def _is_noun_or_and(word: str) -> bool:
+    return word == "and" or not (is_function_word(word) or is_participle(word))
 
 
 def steps(text: str) -> list[str]:
@@ -43,7 +59,7 @@ def steps(text: str) -> list[str]:
         parts = _AFTER.split(text, maxsplit=1)
         pursuit = _PURSUING.search(parts[0]) and not _begins_with_verb(parts[-1])
         return [text] if pursuit or not all(parts) else _with_subjects(parts)[::-1]
-    return _with_subjects(parts) if all(parts) and len(parts) <= MOST_STEPS else [text]
+    return _with_subjects(parts) if all(parts) and len(parts) <= _MOST_STEPS else [text]
 
 
 def absences(text: str) -> tuple[str, list[str], list[str]]:
@@ -63,13 +79,10 @@ def _with_subjects(parts: list[str]) -> list[str]:
     words = parts[0].split()
     verb = next((at for at in range(len(words)) if _is_verb(words, at)), None)
     subject = " ".join(words[:verb]) if verb else "a person"
+    bare = (_SUBJECT.sub("", part) for part in parts)
     return [
-        f"{subject} {part}"
-        if _begins_with_verb(part)
-        else _SUBJECT.sub(f"{subject} ", part, 1)
-        if _SUBJECT.match(part)
-        else part
-        for part in parts
+        f"{subject} {rest}" if rest != part or _begins_with_verb(part) else part
+        for part, rest in zip(parts, bare, strict=True)
     ]
 
 

@@ -75,8 +75,9 @@ def test_a_texts_scores_do_not_depend_on_its_batch(tuned):
         assert np.array_equal(later_scores([sentence])[0], together[at])
 
 
-def test_phrases_get_the_same_vectors(tuned, reference):
-    ours, theirs = (models.encoder.encode(SENTENCES + AWKWARD) for models in (tuned, reference))
+@pytest.mark.parametrize("role", ["encoder", "search_encoder"])
+def test_phrases_get_the_same_vectors(tuned, reference, role):
+    ours, theirs = (getattr(m, role).encode(SENTENCES + AWKWARD) for m in (tuned, reference))
     assert min(ours[phrase] @ theirs[phrase] for phrase in theirs) > 0.9999
 
 

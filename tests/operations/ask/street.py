@@ -39,14 +39,15 @@ EVENTS = [
 ]
 
 
-def store_street(database, name="street.mp4", things=THINGS, detected=True):
+def store_street(database, name="street.mp4", things=THINGS, detected=True, boxes=None):
     """In its last frame the detector also found a cat, which did not reach the graph."""
     shown, tracks, entities, merges = [{} for _ in TIMES], [], [], []
     for number, (word, kind, attributes, (start, end), followed) in enumerate(things):
         track, keys = len(tracks) if followed else None, []
         if followed:
             look = (0.0,) * APPEARANCE_WIDTH
-            tracks.append(Track(kind, (start, end), (BOX, BOX), look, start > 0, end < 30, True))
+            path = ((boxes or {}).get(number, BOX),) * 2
+            tracks.append(Track(kind, (start, end), path, look, start > 0, end < 30, True))
         for at in (at for at, time in enumerate(TIMES) if start <= time <= end):
             keys.append(MentionKey(at, len(shown[at])))
             shown[at][number] = Mention(word, attributes, "", "", (DETECTOR,), kind, track=track)

@@ -175,3 +175,15 @@ def test_the_command_shows_the_answer_its_evidence_and_its_query(library, databa
     nothing = command("ask", "Why is the sky blue?")
     assert nothing.stdout == "no answer\n"
     assert "Nothing in the library bears an answer out." in nothing.stderr
+
+
+def test_those_whom_a_crowd_hides_are_counted_apart(library, database):
+    crowd = [("man", "person", (), (0, 30), True)] * 7
+    apart = {at: (at / 10, 0.1, at / 10 + 0.1, 0.9) for at in range(6)}
+    store_street(database, things=crowd, boxes=apart | {6: (0.05, 0.3, 0.15, 0.6)})
+    for question, answer in {
+        "How many people are there at 5 s?": "About 6 people at 5 s, with 1 more hidden behind",
+        "What is the most people at once?": "About 6 people at once",
+        "How many people are there?": "About 7 people in all.",
+    }.items():
+        assert library.ask(question, video="street.mp4").answer.startswith(answer)

@@ -1,10 +1,14 @@
 // Moments, each with the reason that it was found.
 
-import { h, load, note, stretch } from "./dom.js";
+import { clock, h, load, note, stretch } from "./dom.js";
+import { filterFields, filtersOf } from "./filters.js";
 import { address, api, get, go, request, thumbnail } from "./server.js";
 
 const LIMIT = 20;
+const MOST_MISSES = 3;
 const SOURCES = { speech: "Said", subtitles: "In the subtitles", screen: "On screen" };
+const PLACES = { "": "Everything", picture: "Pictures", speech: "Speech", screen: "Text on screen" };
+const WAITING = "Searching… The first search loads the models.";
 
 export async function searchView({ query }) {
   await get("/covers", { limit: 1 }); // a visitor with no token is asked for it first
@@ -18,35 +22,32 @@ export async function searchView({ query }) {
     placeholder: "a dog jumps into a pool",
     "aria-label": "What happens, or is said or shown",
   });
+  const place = h(
+    "select",
+    {},
+    Object.entries(PLACES).map(([value, name]) =>
+      h("option", { value, selected: value === query.in }, name),
+    ),
+  );
+  const typedFilters = () => filtersOf(new FormData(form));
   const onsubmit = (event) => {
     event.preventDefault();
-    go(address("/search", { q: text.value }));
+    go(address("/search", { q: text.value, in: place.value, ...typedFilters() }));
   };
-  async function byPicture(file) {
+  function onchange({ target }) {
+    if (!target.files.length) return;
     const body = new FormData();
-    body.append("image", file);
-    return listed(
-      await (await request(api("/search", { limit: LIMIT }), { method: "POST", body })).json(),
-    );
+    body.append("image", target.files[0]);
+    const post = async (asked) =>
+      (await request(api("/search", asked), { method: "POST", body })).json();
+    load(found, WAITING, outcome(post, typedFilters()));
   }
-  const onchange = ({ target }) =>
-    target.files.length && load(found, "Searching…", byPicture(target.files[0]));
-  if (query.q) {
-    const nearest =
-      !query.min_score &&
-      h("a", { href: address("/search", { q: query.q, min_score: 0 }) }, "Show the nearest misses");
-    const moments = get("/search", { q: query.q, min_score: query.min_score, limit: LIMIT });
-    load(
-      found,
-      "Searching… The first search loads the models.",
-      moments.then((each) => listed(each, nearest)),
-    );
-  }
-  return [
-    h("h1", {}, "Search"),
+  const form = h(
+    "form",
+    { role: "search", onsubmit },
     h(
-      "form",
-      { class: "row ask", role: "search", onsubmit },
+      "div",
+      { class: "row ask" },
       text,
       h("button", {}, "Search"),
       h(
@@ -56,16 +57,39 @@ export async function searchView({ query }) {
         h("input", { type: "file", accept: "image/*,.heic,.heif", onchange }),
       ),
     ),
-    found,
+    h("div", { class: "row" }, h("label", {}, "In", place), filterFields(query)),
+  );
+  const { q, like, min_score } = query;
+  if (q || like) {
+    const ask = (asked) => get("/search", { q, like, in: query.in, min_score, ...asked });
+    load(found, WAITING, outcome(ask, filtersOf(query)));
+  }
+  return [h("h1", {}, "Search"), form, like && liked(like), found];
+}
+
+async function outcome(ask, filters) {
+  const listed = (moments, missed) =>
+    h(
+      "ol",
+      { class: "hits" },
+      moments.map((moment) => hit(moment, missed, filters)),
+    );
+  const moments = await ask({ ...filters, limit: LIMIT });
+  if (moments.length) return listed(moments, false);
+  const misses = await ask({ ...filters, limit: MOST_MISSES, min_score: 0 });
+  return [
+    h("p", {}, "No match."),
+    misses.length > 0 && [h("h2", {}, "Nearest misses"), listed(misses, true)],
   ];
 }
 
-function listed(moments, nearest) {
-  if (!moments.length) return h("p", {}, "No match. ", nearest);
-  return h("ol", { class: "hits" }, moments.map(hit));
+function liked(like) {
+  const [video, time] = like.split("@");
+  const href = address(`/videos/${encodeURIComponent(video)}`, { t: time });
+  return h("p", {}, "More like ", h("a", { href }, `the moment at ${clock(Number(time) || 0)}`));
 }
 
-function hit({ video, name, start, end, score, evidence }) {
+function hit({ video, name, start, end, score, evidence }, missed, filters) {
   const [frame] = evidence.frames;
   const { passages } = evidence;
   const { picture, meaning, words, phrase } = evidence.signals;
@@ -84,7 +108,10 @@ function hit({ video, name, start, end, score, evidence }) {
     {},
     h(
       "a",
-      { class: "hit panel", href: address(`/videos/${video}`, { t: start, end }) },
+      {
+        class: `hit panel${missed ? " missed" : ""}`,
+        href: address(`/videos/${video}`, { t: start, end }),
+      },
       thumbnail(video, frame.time, Boolean(frame.thumbnail)),
       h(
         "div",
@@ -94,7 +121,7 @@ function hit({ video, name, start, end, score, evidence }) {
           {},
           h("strong", {}, name),
           ` ${stretch(start, end)} `,
-          h("span", { class: "score" }, `score ${score.toFixed(2)}`),
+          h("span", { class: "score" }, `${missed ? "not a match, " : ""}score ${score.toFixed(2)}`),
         ),
         passages.map(({ source, text }) =>
           h("p", {}, `${SOURCES[source]}: “`, h("bdi", {}, text), "”"),
@@ -103,10 +130,15 @@ function hit({ video, name, start, end, score, evidence }) {
         h(
           "ul",
           { class: "chips" },
-          matched.map((each) => h("li", { class: "chip lit" }, each)),
+          matched.map((each) => h("li", { class: missed ? "chip" : "chip lit" }, each)),
         ),
         note(signals.filter(Boolean).join(" · ")),
       ),
+    ),
+    h(
+      "a",
+      { class: "more", href: address("/search", { like: `${video}@${frame.time}`, ...filters }) },
+      "More like this",
     ),
   );
 }

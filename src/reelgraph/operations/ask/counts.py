@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from reelgraph.generation.answers import amount, described, listed, named, sentence, span
 from reelgraph.graphstore import questions
+from reelgraph.operations.ask.crowds import CROWD, in_plain_sight
 from reelgraph.operations.ask.finding import Finding, absence, find
 from reelgraph.operations.ask.inquiry import Inquiry
 from reelgraph.results import Answer, Support
@@ -18,8 +19,6 @@ from reelgraph.scene.text.questions import Form
 from reelgraph.scene.text.words import singular
 
 _COUNTLESS = 10**9
-_CROWD = 5
-"""So many at once hide one another, and their count is often off by one or two."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +115,7 @@ def _count(inquiry: Inquiry, clause: Clause) -> _Count | None:
         words = " ".join([named(thing, 0), *([period.words] if period else [])])
         return _Count(0, True, words, shown, finding.cypher) if shown else None
     where = [period.words] if period else []
+    seen, behind = in_plain_sight(inquiry, seen) or (seen, 0)
     if inquiry.reading.form is Form.MOST_AT_ONCE:
         seen = busiest(seen)
         where = ["at once", *where, f"({span(seen[0], not inquiry.video)})"]
@@ -126,8 +126,11 @@ def _count(inquiry: Inquiry, clause: Clause) -> _Count | None:
     if finding.way in ("enter", "leave"):
         where.insert(0, f"seen to {finding.way}")
     is_exact = _is_whole(inquiry, finding, thing) and all(each.kind for each in seen)
-    hedge = ["about"] * (headcount(busiest(seen)) >= _CROWD) if is_exact else ["at least"]
+    hedge = (
+        ["about"] * (headcount(busiest(seen)) >= CROWD or behind > 0) if is_exact else ["at least"]
+    )
     words = " ".join([*hedge, named(thing, headcount(seen)), *where])
+    words += f", with {behind} more hidden behind others" * bool(behind)
     return _Count(headcount(seen), is_exact, words, individuals(seen), finding.cypher)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from reelgraph import results
 from reelgraph.graphstore import filters
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.search_keys import Scope
+from reelgraph.graphstore.search_scope import Scope
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
@@ -56,7 +56,7 @@ def search(
 
 def _scope(request: Request, database: Database) -> Scope:
     wanted = video_filter(request.tag, request.folder, request.since, request.until)
-    passing = wanted and filters.current_versions(database, wanted)
+    passing = None if wanted is None else filters.current_versions(database, wanted)
     if request.video is None:
         return Scope(passing)
     own = lookup.find_version(database, lookup.find_video(database, request.video), None).id

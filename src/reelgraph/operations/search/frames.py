@@ -7,7 +7,8 @@ from reelgraph import results
 from reelgraph.generation.agreement import shipped_rarity
 from reelgraph.graphstore import search_keys
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.search_keys import Place, Scope
+from reelgraph.graphstore.search_keys import Place
+from reelgraph.graphstore.search_scope import Scope
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.models.roles import Models
 from reelgraph.operations.search.probes import Asked
@@ -40,6 +41,7 @@ class FrameSearch:
         self._scope, self._query, self._probes = scope, asked.query, asked.probes
         self._frames: list[list[CandidateFrame]] = [[] for _ in self._query.parts]
         self._asked: set[Place] = set()
+        self._size = scope.size(database)
         count *= _MORE_WHEN_RULED_OUT if self._query.whole.absent else 1
         for at, probe in enumerate(self._probes):
             found = search_keys.candidates(database, probe, count // 4 if at else count, scope)
@@ -50,21 +52,21 @@ class FrameSearch:
         self, limit: int, least: float, thumbnails: Thumbnails, other_than: Place | None = None
     ) -> list[results.Moment]:
         """`other_than` is a frame whose own moment is left out."""
-        if self._query.steps:
-            whole, *steps = self.judged()
+        judged, *steps = self.judged()
+        # A caption may hold a "then" too.
+        if steps and not any(each.signals.get("phrase") for each in judged):
             return [
                 sequence_moment(each, thumbnails.folder(each.frames[0].candidate.video))
-                for each in sequences(whole, steps, least)[:limit]
+                for each in sequences(judged, steps, least)[:limit]
             ]
         reach = REACH
         while True:
-            (judged,) = self.judged()
             found = runs(judged, least, limit + 1 if other_than else limit)
             # A moment that runs to the end of what was read may go on beyond it.
             places = [each.candidate.place for run in found for each in run]
             if not self._read(places, reach, if_within=REACH):
                 break
-            reach *= 2
+            judged, reach = self.judged()[0], 2 * reach
         found = [run for run in found if all(each.candidate.place != other_than for each in run)]
         # Across the library, one scene's many events would crowd other videos out.
         most = limit if self._scope.one_video else 1
@@ -79,9 +81,11 @@ class FrameSearch:
         if phrases and self._frames[0]:
             phrases |= matched_phrases(candidate.frame.graph for candidate in self._frames[0])
         vectors = self._models.encoder.encode(sorted(phrases)) if phrases else {}
+        # A step is sought within one video, so the size of the library does not raise its bar.
+        sizes = [self._size, *[1] * len(self._query.steps)]
         return [
-            judge(self._query, part, frames, vectors, shipped_rarity())
-            for part, frames in zip(parts, self._frames, strict=True)
+            judge(self._query, part, frames, vectors, shipped_rarity(), size)
+            for part, frames, size in zip(parts, self._frames, sizes, strict=True)
         ]
 
     def _read(self, places: Iterable[Place], reach: int, if_within: int) -> bool:

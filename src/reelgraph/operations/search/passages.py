@@ -10,7 +10,7 @@ from reelgraph.graphstore import locks, passages
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.reads import located
-from reelgraph.graphstore.search_keys import Scope
+from reelgraph.graphstore.search_scope import Scope
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.scene.passages import shared_seconds
 from reelgraph.scene.text.words import WORD

@@ -62,11 +62,15 @@ class Probes:
 
     def _probe(self, wanted: Wanted) -> Probe:
         pictures = {
-            name: self.models.image_encoder_named(name).encode_texts([wanted.text])[0].tolist()
+            name: self.models.image_encoder_named(name).encode_texts([wanted.prompt])[0].tolist()
             for name in self._encoders["picture"]
         }
         phrases = [wanted.text, *WORD.findall(wanted.text), *indexed_phrases(wanted.graph)]
-        return Probe(pictures, self.meaning(wanted.text), phrases)
+        things = {
+            name: self.models.image_encoder_named(name).encode_texts(wanted.things).tolist()
+            for name in {*pictures} - {FORMER_IMAGE_ENCODER}  # whose weights have no use for them
+        }
+        return Probe(pictures, self.meaning(wanted.prompt), phrases, things)
 
     def _parsed(self, texts: Sequence[str]) -> list[SceneGraph]:
         return [parse.graph for parse in parse_captions(texts, self.models.parser)]

@@ -40,7 +40,7 @@ def _above(name: str) -> set[str]:
 @cache
 def _parents() -> dict[str, list[str]]:
     """A synonym counts as one."""
-    parents = defaultdict(list)
+    parents: dict[str, list[str]] = defaultdict(list)
     for line in (files(__package__) / "categories.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):
             wide, _, narrow = line.partition(": ")
