@@ -82,8 +82,8 @@ def search_by_picture(
     min_score: MinScore = None,
 ) -> list[results.Moment]:
     """The moments that look like a picture."""
-    with tempfile.TemporaryDirectory() as folder:
-        with (path := Path(folder, "image")).open("wb") as file:
+    with tempfile.TemporaryDirectory() as temporary:
+        with (path := Path(temporary, "image")).open("wb") as file:
             shutil.copyfileobj(image.file, file)
         try:
             return served.library.search(
