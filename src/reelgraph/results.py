@@ -88,6 +88,8 @@ class Video:
     """When it was first stored, in ISO 8601 and UTC."""
     recorded_at: str | None = None
     """When its file says that it was recorded, in ISO 8601 with the time zone of the place."""
+    missing: bool = False
+    """Whether `watch` saw its file vanish from `path`. It keeps its graph."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,7 +25,7 @@ _VIDEO = f"""video.id AS video, video.name AS name, video.duration AS duration,
   version.number AS version, video.path AS path, video.width AS width, video.height AS height,
   video.width IS NOT NULL AND video.duration <= {results.STILL_SECONDS} AS still,
   coalesce(video.tags, []) AS tags, toString(video.added_at) AS added_at,
-  toString(video.recorded_at) AS recorded_at"""
+  toString(video.recorded_at) AS recorded_at, video.missing IS NOT NULL AS missing"""
 _BY_NAME = ordering("name", reverse=False)
 _VERSIONS = """
 MATCH (video:Video {id: $video})-[:HAS_VERSION]->(v:Version)

@@ -51,6 +51,7 @@ class Video(Properties):
     """Only an older backup lacks it."""
     recorded_at: ZonedTime | None = None
     tags: Tags = []
+    missing: Literal[True] | None = None
 
 
 class Version(Properties):

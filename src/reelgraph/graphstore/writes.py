@@ -105,13 +105,20 @@ def use_version(database: Database, video: str, number: int) -> None:
 
 
 def move_video(database: Database, video: str, name: str, path: str) -> None:
-    query = f"{LOCK} SET video.name = $name, video.path = $path"
+    query = f"{LOCK} SET video.name = $name, video.path = $path REMOVE video.missing"
     database.write(query, video=video, name=name, path=path)
+
+
+def mark_missing(database: Database, video: str, path: str) -> None:
+    """Unless the video has been found elsewhere meanwhile. `move_video` takes the mark away."""
+    query = f"{LOCK} WHERE video.path = $path SET video.missing = true"
+    database.write(query, video=video, path=path)
 
 
 def drop_path(database: Database, video: str, path: str) -> None:
     """Unless the video has been found elsewhere meanwhile."""
-    database.write(f"{LOCK} WHERE video.path = $path REMOVE video.path", video=video, path=path)
+    query = f"{LOCK} WHERE video.path = $path REMOVE video.path, video.missing"
+    database.write(query, video=video, path=path)
 
 
 def change_tags(

@@ -101,8 +101,8 @@ def _differs(stored: Row | None, saved: _Saved) -> bool:
 
 
 def _chosen(row: Row) -> tuple[Row, int]:
-    """All but the dates, which an older backup lacks, and which no user chooses."""
-    return row["video"] | {"added_at": None, "recorded_at": None}, row["current"]
+    """All but what no user chooses: the dates, which an older backup lacks, and a lost file."""
+    return row["video"] | dict.fromkeys(("added_at", "recorded_at", "missing")), row["current"]
 
 
 def _refuse(differing: list[_Saved], path: Path) -> None:

@@ -147,7 +147,7 @@ class Ingestion:
         """The stored video, with its new place recorded if it has moved. A copy changes nothing."""
         stored = reads.video_by_id(self.database, video)
         place = stored_path(path)
-        if stored and stored.path != place and not self.file_of(stored):
+        if stored and (stored.missing or (stored.path != place and not self.file_of(stored))):
             writes.move_video(self.database, video, storable(path.name), place)
             stored = reads.video_by_id(self.database, video)
         if stored:
