@@ -9,7 +9,7 @@ _VIOLATIONS = {
     "every node hangs from a video": """
         MATCH (n) WHERE NOT (n:Video OR n:Reelgraph) AND NOT EXISTS {
           (:Video)-[:HAS_VERSION|HAS_FRAME|SHOWS|HAS_ENTITY|HAS_CAPTION|HAS_EVENT|FOUND_BY|HAS_TRACK
-          |HAS_DETECTIONS|HAS_PASSAGE*1..3]->(n) } RETURN n.id""",
+          |HAS_DETECTIONS|HAS_PASSAGE|HAS_CORRECTION|HAS_ORIGINAL*1..3]->(n) } RETURN n.id""",
     "a mention has one entity": """
         MATCH (m:Mention) WHERE COUNT { (m)<-[:MERGED_FROM]-() } <> 1 RETURN m.id""",
     "merge_count is the mentions minus one, and each merge is recorded once": """

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from reelgraph import results
 from reelgraph.errors import NotFoundError, SettingsError
-from reelgraph.graphstore import passages, reads, tracks, writes
+from reelgraph.graphstore import corrections, passages, reads, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import still_there
 from reelgraph.graphstore.queries import run_query
@@ -155,6 +155,25 @@ class Library:
         """Merge the current version's frame graphs again. No captioner or parser runs."""
         ingestion = self._ingestion(self._settings.changed(threshold=threshold))
         return ingestion.from_version(*self._find(video, None))
+
+    def correct(
+        self, video: _Path, action: str, entity: str, argument: str | float | None = None
+    ) -> results.Ingested:
+        """Change an entity, in a new version. Later versions are corrected in the same way.
+
+        The action is `rename` with a name, `remove`, `merge` with another entity, or `split` with
+        a time. An entity is an id, or a name that only one has.
+        """
+        from reelgraph.operations.correct import correct
+
+        parts = self._database, self._thumbnails, self._models
+        return correct(self.find(video), action, entity, argument, *parts)
+
+    def corrections(
+        self, video: _Path, *, version: int | None = None
+    ) -> builtins.list[results.Correction]:
+        """All that were made to a video, oldest first, and how each stands in a version."""
+        return corrections.shown(self._database, self._find(video, version)[1].id)
 
     def reindex(self) -> builtins.list[results.Ingested]:
         """Give each video whose vectors are of other encoders a version with those now set."""

@@ -133,7 +133,7 @@ class Entity:
     first_seen: float
     last_seen: float
     confidence: float | None
-    """From 0 to 1, how well the pixels bear it out. None where there are no pictures."""
+    """From 0 to 1, how well the pixels bear it out. None with no pictures, or on a user's word."""
     kind: str | None = None
     """The detector's class for it, such as "person" for a man."""
 
@@ -182,6 +182,32 @@ class Evidence:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Correction:
+    """A change that a user made. `entity` and `other` are the names that it was made to."""
+
+    id: str
+    number: int
+    action: Literal["rename", "remove", "merge", "split"]
+    created_at: str
+    entity: str
+    other: str | None
+    name: str | None
+    """The new one."""
+    time: float | None
+    """Of a split."""
+    status: Literal["applied", "unfit", "undone"] = "applied"
+    """An `unfit` one could not be made in this version, and is tried again in the next."""
+
+    def __str__(self) -> str:
+        return {
+            "rename": f"rename {self.entity} to {self.name}",
+            "remove": f"remove {self.entity}",
+            "merge": f"merge {self.entity} and {self.other}",
+            "split": f"split {self.entity} at {self.time or 0:g} s",
+        }[self.action]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Audit:
     entity: str
     name: str
@@ -192,6 +218,8 @@ class Audit:
     kind: str | None = None
     calibrated: bool = True
     """Whether its confidence comes from the models that confidences were fitted to."""
+    corrections: list[Correction] = field(default_factory=list)
+    """Those that changed it."""
 
 
 @dataclass(frozen=True, kw_only=True)

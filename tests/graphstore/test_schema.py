@@ -17,7 +17,7 @@ from reelgraph.graphstore import migrations, schema
 from tests.operations.test_backup import FORMAT_1
 
 NODES = {kind.__name__: kind for each in schema.RELATIONSHIPS for kind in (each.start, each.end)}
-NOT_PUBLIC = {"SearchKey", "PassageKey", "Detections"}
+NOT_PUBLIC = {"SearchKey", "PassageKey", "Detections", "Original"}
 
 
 def test_what_is_added_to_the_schema_alone_is_backed_up_restored_and_deleted(
@@ -62,7 +62,11 @@ def test_a_backup_has_a_place_for_every_relationship(library, tmp_path):
     with zipfile.ZipFile(library.backup(tmp_path / "all.zip").file) as archive:
         name = next(name for name in archive.namelist() if name.endswith("v1.json"))
         held = {*json.loads(archive.read(name))} - {"id"}
-    held |= {"Video HAS_VERSION Version", "Video CURRENT Version"}
+    held |= {
+        "Video HAS_VERSION Version",
+        "Video CURRENT Version",
+        "Video HAS_CORRECTION Correction",
+    }
     assert held == {each.name for each in schema.RELATIONSHIPS}
 
 
@@ -92,7 +96,7 @@ def test_hand_written_cypher_names_only_what_is_declared():
 def test_each_id_is_indexed_and_unique_in_the_database(database):
     """A new constraint could keep an older library in a shared database from migrating."""
     with_ids = {label for label, kind in NODES.items() if "id" in kind.model_fields}
-    unique = with_ids - {"Track", "Passage"}
+    unique = with_ids - {"Track", "Passage", "Correction"}
     for shown, labels in {"INDEXES": with_ids, "CONSTRAINTS": unique}.items():
         rows = database.read(f"SHOW {shown} YIELD labelsOrTypes, properties")
         assert {row["labelsOrTypes"][0] for row in rows if row["properties"] == ["id"]} == labels

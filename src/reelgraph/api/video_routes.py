@@ -10,12 +10,14 @@ from fastapi import APIRouter, Body, Query
 from fastapi.responses import FileResponse, Response
 
 from reelgraph import results
+from reelgraph.api import correction_routes
 from reelgraph.api.dependencies import Served, TopK, Version, VideoId, checked_id
 from reelgraph.api.filters import Folder, Since, Tag, Until
 from reelgraph.errors import NotFoundError
 from reelgraph.ingest.identity import holds_video
 
 router = APIRouter(tags=["videos"])
+router.include_router(correction_routes.router)
 
 _LARGEST_PAGE = 1000
 _PICTURES = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "avif", "heic", "bmp")}

@@ -10,7 +10,7 @@ import typer
 from reelgraph.cli.filters import NONE_PASS, Folder, Since, Tag, Until, given_filters
 from reelgraph.cli.output import cell, length, print_json, print_table, print_videos, seconds
 from reelgraph.cli.terminal import AsJson, Version, Video, library, say
-from reelgraph.results import Audit, Evidence, Rows
+from reelgraph.results import Audit, Correction, Evidence, Rows
 from reelgraph.settings import MAX_RESULT_CHARACTERS
 
 app = typer.Typer()
@@ -101,10 +101,14 @@ def audit(
     """Show which frames made each entity."""
     with library(context) as opened:
         audits = opened.audit(video, entity, version=version)
+        made = [] if entity or as_json else opened.corrections(video, version=version)
     if as_json:
         print_json(audits)
     else:
         print_audits(audits)
+    for each in made:  # those that no entity is left to show
+        if each.status == "unfit" or (each.status, each.action) == ("applied", "remove"):
+            print(cell(_corrected(each)))
 
 
 @app.command()
@@ -228,6 +232,8 @@ def print_audits(audits: list[Audit]) -> None:
         sure += " (not calibrated)" * bool(sure and not each.calibrated)
         seen = f"{len(each.frames)} frame(s){sure}{attributes}"
         print(cell(f"{_label(each.name, each.entity)}: {seen}"))
+        for correction in each.corrections:
+            print(cell(f"  {_corrected(correction)}"))
         boxed = any(frame.sources != ["caption"] for frame in each.frames)
         rows = [
             (
@@ -244,6 +250,11 @@ def print_audits(audits: list[Audit]) -> None:
 
 def print_rows(rows: Rows) -> None:
     print_table(rows.columns, [[row[column] for column in rows.columns] for row in rows])
+
+
+def _corrected(correction: Correction) -> str:
+    unfit = " (it does not fit this version)" * (correction.status == "unfit")
+    return f"corrected by a user: {correction}{unfit}"
 
 
 def _remarks(frame: Evidence) -> Iterator[str]:

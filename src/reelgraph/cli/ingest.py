@@ -166,7 +166,7 @@ def ingest(
         outcomes = opened.ingest(
             paths, frames=frames, every=every, per_minute=per_minute, extract=extract, ray=ray
         )
-    _report(outcomes, as_json)
+    report(outcomes, as_json)
 
 
 @app.command("import")
@@ -190,7 +190,7 @@ def import_captions(
             outcomes = opened.import_captions(file, video=video)
         except (InputError, NotFoundError) as error:
             outcomes = [Ingested(name=Path(file).name, status="failed", error=str(error))]
-    _report(outcomes, as_json)
+    report(outcomes, as_json)
 
 
 @app.command()
@@ -203,7 +203,7 @@ def consolidate(
             outcome = opened.consolidate(video, threshold=threshold)
         except NotFoundError as error:
             outcome = Ingested(name=video, status="failed", error=str(error))
-    _report([outcome], as_json)
+    report([outcome], as_json)
 
 
 @app.command()
@@ -211,10 +211,10 @@ def reindex(context: typer.Context, as_json: AsJson = False) -> None:
     """Encode again each video whose vectors are of other models than those now set."""
     with library(context) as opened:
         outcomes = opened.reindex()
-    _report(outcomes, as_json)
+    report(outcomes, as_json)
 
 
-def _report(outcomes: list[Ingested], as_json: bool) -> None:
+def report(outcomes: list[Ingested], as_json: bool) -> None:
     failed = [outcome for outcome in outcomes if outcome.status == "failed"]
     if as_json:
         print_json(outcomes)

@@ -52,6 +52,8 @@ def progressive(clause: Clause) -> str:
 
 def described(seen: Sighting) -> str:
     """Enough to tell one from the next: "a white car", "a woman in grey clothes"."""
+    if seen.called:
+        return seen.called
     words = indefinite(" ".join([*colours_of(seen.attributes)[:1], seen.name]))
     dressed = [_garment(c[:1], name) for *own, name in seen.worn if (c := colours_of(own))]
     return " in ".join([words, *dressed[:1]])

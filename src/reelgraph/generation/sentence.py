@@ -140,6 +140,5 @@ def _listed(things: Sequence[BriefEntity]) -> str:
 
 
 def _confidence(brief: Brief, subgraph: Subgraph) -> float:
-    return sum(subgraph.entities[t.place].confidence or 0 for t in brief.entities) / len(
-        brief.entities
-    )
+    own = (subgraph.entities[each.place].confidence for each in brief.entities)
+    return fmean(1 if each is None else each for each in own)

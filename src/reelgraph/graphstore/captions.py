@@ -68,9 +68,10 @@ CALL (top) {{
 }}
 WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities,
   EXISTS {{ (version)-[:HAS_FRAME]->()-[:HAS_DETECTIONS]->() }} AS checked
-RETURN [e IN entities | [e.id, e.name, e.merge_count + 1, e.confidence, checked, EXISTS {{
-  (e)-[:HAS_TRACK]->(t) WHERE t.fixed_camera AND t.enters AND t.leaves
-}}]] AS entities, COLLECT {{
+RETURN [e IN entities | [e.id, coalesce(e.noun, e.name), e.merge_count + 1, e.confidence, checked,
+  EXISTS {{ (e)-[:HAS_TRACK]->(t) WHERE t.fixed_camera AND t.enters AND t.leaves }},
+  CASE WHEN e.noun IS NOT NULL THEN e.name END
+]] AS entities, COLLECT {{
   UNWIND entities AS e
   MATCH (e)-[:MERGED_FROM]->(m)<-[:SHOWS]-(f)
   WITH f, e, m ORDER BY f.position, m.position
@@ -95,6 +96,10 @@ ORDER BY event.position
 """
 _FRAME_CAPTIONS = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f) RETURN DISTINCT f.caption AS caption
+"""
+_PROPER_NAMES = """
+MATCH (:Version {id: $version})-[:HAS_ENTITY]->(e) WHERE e.noun IS NOT NULL
+RETURN e.id AS entity, e.name AS name
 """
 _CHAPTERS = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
@@ -166,6 +171,10 @@ def events(
 
 def frame_captions(database: Database, version: str) -> list[str]:
     return [row["caption"] for row in of_version(database, version, _FRAME_CAPTIONS)]
+
+
+def proper_names(database: Database, version: str) -> dict[str, str]:
+    return {row["entity"]: row["name"] for row in of_version(database, version, _PROPER_NAMES)}
 
 
 def chapter_times(database: Database, version: str, told: Sequence[int]) -> list[float]:

@@ -129,6 +129,15 @@ MIGRATIONS = (
             "RETURN max(n.id) AS after",
         ),
     ),
+    Migration(
+        2,
+        "corrections",
+        (
+            "CREATE INDEX reelgraph_correction_id IF NOT EXISTS FOR (n:Correction) ON (n.id)",
+            "CREATE INDEX reelgraph_entity_noun IF NOT EXISTS FOR (n:Entity) ON (n.noun)",
+            "CALL db.awaitIndexes()",
+        ),
+    ),
 )
 
 _MOST_RACES = 20

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.scene.sightings import Sighting
-from reelgraph.scene.sought import Predicates, Sought
+from reelgraph.scene.sought import Name, Predicates, Sought
 from reelgraph.scene.text.periods import Instant, Period
 
 _SURE = 0.5
@@ -32,9 +32,10 @@ _PASSING = {
 _WORN = 'worn: [(e)-[:RELATES {predicate: "wear"}]->(w) | w.attributes + w.name]'
 _RESULT = """RETURN v.id AS video, v.name AS name, v.duration AS duration,
   count(DISTINCT e) AS count,
-  collect(DISTINCT e {{.id, .name, .kind, .attributes, start: start, end: end,
+  collect(DISTINCT e {{.id, .name, .noun, .kind, .attributes, start: start, end: end,
     {}}}) AS seen"""
-_NAMES = "MATCH (version)-[:HAS_ENTITY]->(e) RETURN DISTINCT e.name AS name, e.kind AS kind"
+_NAMES = """MATCH (version)-[:HAS_ENTITY]->(e)
+RETURN DISTINCT e.name AS name, e.kind AS kind, coalesce(e.noun, e.name) AS noun"""
 _LOOKS = """
 MATCH (version)-[:HAS_FRAME]->(f) WITH v, version, f, f.start AS start, f.end AS end {period}
 OPTIONAL MATCH (f)-[:HAS_DETECTIONS]->(d)
@@ -145,21 +146,22 @@ def read_sightings(rows: Iterable[Row]) -> list[Sighting]:
             row["name"],
             row["duration"],
             seen["id"],
-            seen["name"],
+            seen["noun"] or seen["name"],
             seen["kind"],
             seen["start"],
             seen["end"],
             seen.get("text"),
             (*seen["attributes"],),
             (*map(tuple, seen["worn"]),),
+            called=seen["noun"] and seen["name"],
         )
         for row in rows
         for seen in row["seen"]
     ]
 
 
-def names(database: Database, video: str | None) -> list[tuple[str, str | None]]:
-    return [(row["name"], row["kind"]) for row in database.read(f"{videos(video)} {_NAMES}")]
+def names(database: Database, video: str | None) -> list[Name]:
+    return [Name(**row) for row in database.read(f"{videos(video)} {_NAMES}")]
 
 
 def looks(database: Database, scope: Scope, kinds: Collection[str]) -> list[Row]:

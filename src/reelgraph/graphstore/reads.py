@@ -50,6 +50,9 @@ RETURN COLLECT {{
   ORDER BY r.support DESC, s.position, o.position, r.predicate
 }} AS relations
 """
+CORRECTION = projection(
+    "c", schema.Correction, results.Correction, created_at="toString(c.created_at)"
+)
 _AUDIT = f"""
 MATCH (v:Version {{id: $version}})-[:HAS_ENTITY]->(e)-[edge:MERGED_FROM]->(m)<-[:SHOWS]-(f)
 WITH v, e, edge, m, f ORDER BY f.position
@@ -59,7 +62,10 @@ WITH v, e, collect([
   {projection("edge", schema.Merge, results.Evidence)}
 ]) AS frames
 RETURN {projection("e", schema.Entity, results.Audit, entity="e.id")} AS entity, frames,
-  v.settings AS settings
+  v.settings AS settings, COLLECT {{
+    MATCH (v)<-[:HAS_VERSION]-()-[:HAS_CORRECTION]->(c) WHERE c.number IN e.corrections
+    RETURN {CORRECTION} ORDER BY c.number
+  }} AS made
 ORDER BY e.weight DESC, e.position
 """
 MENTION = projection("m", schema.Mention, Mention, position="m.position")
@@ -181,7 +187,7 @@ def contents(
 def audit(database: Database, version: str, thumbnails: Path) -> list[results.Audit]:
     return [
         results.Audit(
-            **row["entity"],
+            **row["entity"] | {"corrections": [results.Correction(**c) for c in row["made"]]},
             calibrated=has_calibrated_confidences(json.loads(row["settings"])),
             frames=[
                 results.Evidence(**located(frame, thumbnails), **mention, **merge)
@@ -193,10 +199,10 @@ def audit(database: Database, version: str, thumbnails: Path) -> list[results.Au
 
 
 def frames(database: Database, version: str) -> list[Frame]:
-    """A version's frames with their own graphs, as they went into consolidation."""
+    """A version's frames with their own graphs."""
     rows = locks.of_version(database, version, _FRAME_GRAPHS)
     return [
-        _frozen(Frame, row["frame"] | {"graph": scene_graph(row)} | _detected(row["detections"]))
+        frozen(Frame, row["frame"] | {"graph": scene_graph(row)} | _detected(row["detections"]))
         for row in rows
     ]
 
@@ -212,7 +218,7 @@ def _detected(found: Row | None) -> Row:
 def scene_graph(row: Row) -> SceneGraph:
     """From some of a frame's `mentions` and the `relations` between them."""
     places = {mention["position"]: at for at, mention in enumerate(row["mentions"])}
-    mentions = [_frozen(Mention, mention) for mention in row["mentions"]]
+    mentions = [frozen(Mention, mention) for mention in row["mentions"]]
     relations = [
         Relation(**r | {"subject": places[r["subject"]], "object": places[r["object"]]})
         for r in row["relations"]
@@ -282,7 +288,7 @@ def _is_whole(row: Row) -> bool:
     return all(row[key] is not None for key in ("video", "name", "duration", "version"))
 
 
-def _frozen(kind: type[_Frozen], row: Row) -> _Frozen:
+def frozen(kind: type[_Frozen], row: Row) -> _Frozen:
     """A dataclass from a row that has its fields, with tuples for lists."""
     given = {field.name: row[field.name] for field in fields(kind) if field.name in row}
     return kind(**{key: tuple(v) if isinstance(v, list) else v for key, v in given.items()})

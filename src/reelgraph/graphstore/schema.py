@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from reelgraph.graphstore.values import (
     THUMBNAIL,
     VIDEO_ID,
+    AnchorsText,
     Box,
     Boxes,
     Count,
@@ -20,6 +21,7 @@ from reelgraph.graphstore.values import (
     Instant,
     Name,
     Number,
+    OriginalText,
     Seconds,
     SettingsText,
     Share,
@@ -30,6 +32,7 @@ from reelgraph.graphstore.values import (
     Weight,
     ZonedTime,
 )
+from reelgraph.scene.corrections.correction import Action
 
 
 class Properties(BaseModel):
@@ -63,6 +66,25 @@ class Version(Properties):
     settings: SettingsText
     stages: StagesText | None = None
     frame_rate: Weight | None = None
+    unfit: list[Number] | None = None
+
+
+class Correction(Properties):
+    id: str
+    number: Number
+    action: Action
+    created_at: Instant
+    entity: Name
+    other: Name | None = None
+    name: Name | None = None
+    time: Seconds | None = None
+    anchors: AnchorsText
+
+
+class Original(Properties):
+    """What corrections changed in a version's frames and tracks, as it was before."""
+
+    text: OriginalText
 
 
 class Positioned(Properties):
@@ -83,6 +105,7 @@ class Frame(Positioned):
     context: list[Seconds] | None = None
     slide: Count | None = None
     only_text: bool | None = None
+    denied: list[Name] | None = None
 
 
 class Mention(Positioned):
@@ -130,6 +153,8 @@ class Entity(Positioned):
     weight: Weight
     namesake: Count
     kind: Name | None = None
+    noun: Name | None = None
+    corrections: list[Number] | None = None
 
 
 class Track(Positioned):
@@ -202,7 +227,9 @@ class Citation(Properties):
 
 
 Kind = type[Properties]
-_SPARSE = {"context": "[]", "doubted": "[]", "only_text": "false"}
+_SPARSE = {"only_text": "false"} | dict.fromkeys(
+    ("context", "doubted", "denied", "corrections"), "[]"
+)
 """Properties that mostly have these values, and are then not stored."""
 
 
@@ -223,6 +250,8 @@ class Relationship:
 RELATIONSHIPS = (
     Relationship(Video, "HAS_VERSION", Version, owns=True),
     Relationship(Video, "CURRENT", Version),
+    Relationship(Video, "HAS_CORRECTION", Correction, owns=True),
+    Relationship(Version, "HAS_ORIGINAL", Original, owns=True),
     Relationship(Version, "HAS_FRAME", Frame, owns=True),
     Relationship(Frame, "SHOWS", Mention, owns=True),
     Relationship(Mention, "RELATES", Mention, MentionRelation),

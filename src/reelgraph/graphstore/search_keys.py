@@ -5,12 +5,13 @@ only while its version is current. So old versions take no place among an index'
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from reelgraph.graphstore import locks
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.reads import frozen
 from reelgraph.graphstore.search_scope import Scope, chosen
 from reelgraph.scene.candidates import CandidateEvent, CandidateFrame, in_frame
 from reelgraph.scene.graph import Frame, Relation, SceneGraph
@@ -54,7 +55,7 @@ MATCH (f)<-[:HAS_FRAME]-(version)<-[:HAS_VERSION]-(video)
 WITH f, key, version, video,
   COLLECT { MATCH (f)-[:SHOWS]->()<-[:MERGED_FROM]-(e) RETURN e } AS shown
 RETURN video.id AS video, video.name AS name, version.id AS version, f.position AS position,
-  f {.time, .start, .end, .caption, .thumbnail, .scene} AS frame,
+  f {.time, .start, .end, .caption, .thumbnail, .scene, denied: coalesce(f.denied, [])} AS frame,
   COLLECT {
     MATCH (f)<-[:SEEN_IN]-(a)
     RETURN [a.start, a.end, a.predicate, a.sentence, [(a)-[:SUBJECT|OBJECT]->(e) | e.id]]
@@ -73,7 +74,7 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
     MATCH (f)-[:OVERLAPS]->(p)-[:FOUND_BY]->(words) WHERE p.source IN $sources
     RETURN words.terms ORDER BY p.position LIMIT 50
   } AS passages,
-  [e IN shown | [e.id, e {.name, .kind, .attributes, .confidence}, head([
+  [e IN shown | [e.id, e {.name, .noun, .kind, .attributes, .confidence}, head([
     (f)-[:SHOWS]->(m)<-[:MERGED_FROM]-(e)
     | m {.name, .attributes, .wording, .box, .sources, .doubted}
   ])]] AS entities,
@@ -182,7 +183,7 @@ def _candidate(row: Row) -> CandidateFrame:
     events = tuple(
         CandidateEvent(s, e, p, text, (*own,)) for s, e, p, text, own in row.pop("events")
     )
-    frame = Frame(**row.pop("frame"), graph=graph)
+    frame = replace(frozen(Frame, row.pop("frame")), graph=graph)
     terms = frozenset(" ".join(row.pop("passages")).split())
     row["things"] = tuple(row["things"] or ())
     return CandidateFrame(terms=terms, frame=frame, entities=entities, events=events, **row)

@@ -1,6 +1,6 @@
 """Which videos a search looks in, and how it takes enough of an index's hits from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from reelgraph.graphstore.connection import Row
@@ -21,6 +21,10 @@ class Scope:
     versions: Sequence[str] | None = None
     """None for the whole library."""
     one_video: bool = False
+
+    def among(self, versions: Iterable[str]) -> "Scope":
+        own = {*versions} if self.versions is None else {*versions} & {*self.versions}
+        return Scope(sorted(own), self.one_video)
 
     def size(self, database: Database) -> float:
         """About how many clips are searched. A long video counts as several."""

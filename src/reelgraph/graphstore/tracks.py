@@ -37,7 +37,6 @@ def boxes_in(numbers: Sequence[float]) -> tuple[Box, ...]:
 
 
 def stored(database: Database, version: str) -> list[Track]:
-    """As they went into consolidation."""
     return [
         Track(
             **track

@@ -20,7 +20,10 @@ MATCH (video:Video {{id: $video}})-[:CURRENT]->(current)
 RETURN {_PROPERTIES} AS video, current.number AS current, COLLECT {{
   MATCH (video)-[:HAS_VERSION]->(v)
   RETURN {schema.projection("v", schema.Version, created_at=_CREATED_AT)} AS row ORDER BY v.number
-}} AS versions
+}} AS versions, COLLECT {{
+  MATCH (video)-[:HAS_CORRECTION]->(v)
+  RETURN {schema.projection("v", schema.Correction, created_at=_CREATED_AT)} ORDER BY v.number
+}} AS corrections
 """
 _NEW_VIDEO = """
 CREATE (video:Video) SET video = $video,
@@ -33,9 +36,10 @@ SET version = $version, version.created_at = datetime($version.created_at)
 
 
 def read_video(database: Database, video: str) -> Row | None:
-    """The properties of the `video` and of its `versions`, and the number that is `current`."""
+    """The properties of the `video`, its `versions` and `corrections`, and the `current` number."""
     for row in locks.of_video(database, video, _VIDEO):
-        return row | {"video": _set(row["video"]), "versions": [*map(_set, row["versions"])]}
+        lists = {key: [*map(_set, row[key])] for key in ("versions", "corrections")}
+        return row | lists | {"video": _set(row["video"])}
     return None
 
 
@@ -51,6 +55,8 @@ def write_version(database: Database, video: Row, version: Row, rows: SubgraphRo
         if current:
             tx.run(writes.REMOVE_VIDEO, video=own).consume()
             tx.run(_NEW_VIDEO, video=video["video"]).consume()
+            for correction in video["corrections"]:
+                writes.add_correction(tx, own, correction)
         tx.run(_NEW_VERSION, video=own, version=version).consume()
         subgraph_rows.write(tx, rows)
         if current:

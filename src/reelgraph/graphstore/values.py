@@ -7,13 +7,18 @@ import re
 import struct
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from pathlib import PurePosixPath
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, Field, GetCoreSchemaHandler
+from pydantic import AfterValidator, Field, GetCoreSchemaHandler, TypeAdapter
 from pydantic_core import CoreSchema, core_schema
 
+from reelgraph.scene.corrections.correction import Anchors
+from reelgraph.scene.corrections.original import Original
 from reelgraph.scene.widths import MOST_WIDTH
+
+_Kept = TypeVar("_Kept")
 
 VIDEO_ID = "[0-9a-f]{16}"
 THUMBNAIL = r"[0-9]{9,12}\.jpg"
@@ -52,6 +57,24 @@ class Vector:
         return base64.b64encode(struct.pack(f"<{len(vector)}f", *vector)).decode()
 
 
+def to_json(kept: Anchors | Original) -> str:
+    return _adapter(type(kept)).dump_json(kept, exclude_defaults=True).decode()
+
+
+def from_json(kind: type[_Kept], text: str) -> _Kept:
+    kept: _Kept = _adapter(kind).validate_json(text)
+    return kept
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _json_of(kind: type) -> AfterValidator:
+    return AfterValidator(lambda text: from_json(kind, text) and text)
+
+
 def _instant(text: str) -> str:
     require(re.fullmatch(r"[\d-]{10}T[\d:]{5,8}(\.\d{1,9})?Z", text), "a time must be in UTC")
     datetime.fromisoformat(text)
@@ -88,6 +111,9 @@ def _settings(text: str) -> str:
     kinds = {"parser": str, "encoder": str, "image_encoder": str, "threshold": int | float}
     named = all(isinstance(given.get(key), kind) for key, kind in kinds.items())
     require(named, "settings must name the models and the threshold")
+    numbers = given.get("corrections", [])
+    listed = isinstance(numbers, list) and all(type(number) is int for number in numbers)
+    require(listed, "corrections must be a list of numbers")
     return text
 
 
@@ -115,3 +141,5 @@ Tags = Annotated[list[Tag], Field(max_length=MOST_TAGS)]
 FilePath = Annotated[str, Field(max_length=4096), AfterValidator(_path)]
 SettingsText = Annotated[str, AfterValidator(_settings)]
 StagesText = Annotated[str, AfterValidator(_stages)]
+AnchorsText = Annotated[str, _json_of(Anchors)]
+OriginalText = Annotated[str, _json_of(Original)]

@@ -9,6 +9,8 @@ from reelgraph.errors import ModelError
 from reelgraph.graphstore import schema
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.subgraph_rows import SubgraphRows
+from reelgraph.graphstore.values import to_json
+from reelgraph.scene.corrections.original import Original
 from reelgraph.scene.graph import Event, Frame, MentionKey, Track, VideoGraph
 from reelgraph.scene.indexed import indexed_text
 from reelgraph.scene.passages import Passage, overlapping
@@ -37,12 +39,24 @@ class NewVersion:
     """One for each of `pictures`."""
     meanings: Mapping[str, Iterable[float]] = field(default_factory=dict)
     """A vector for each caption, and for the text of each passage."""
+    original: Original = field(default_factory=Original)
+    unfit: list[int] | None = None
+    """Those of its `corrections` that could not be made."""
+
+    @property
+    def corrections(self) -> list[int]:
+        return [*self.settings.get("corrections", ())]
+
+    @property
+    def search_encoder(self) -> str:
+        """Format 1 encoded captions with the model that compares names."""
+        return str(self.settings.get("search_encoder") or self.settings["encoder"])
 
 
 def rows(own: str, version: NewVersion) -> SubgraphRows:
     """`own` is the id that the version gets."""
     filed = defaultdict(list)
-    for part in (_frames, _detections, _search_keys, _entities, _events, _passages):
+    for part in (_original, _frames, _detections, _search_keys, _entities, _events, _passages):
         for name, row in part(own, version):
             filed[name].append(row)
     return filed
@@ -60,6 +74,11 @@ def _edge(name: str, start: str, end: str, source: Any = None, /, **more: Any) -
 
 def _mention_id(version: str, key: MentionKey) -> str:
     return f"{version}-f{key.frame}-m{key.position}"
+
+
+def _original(own: str, version: NewVersion) -> _Rows:
+    if version.original != Original():
+        yield _node("Version HAS_ORIGINAL Original", own, text=to_json(version.original))
 
 
 def _frames(own: str, version: NewVersion) -> _Rows:
@@ -90,7 +109,7 @@ def _search_keys(own: str, version: NewVersion) -> _Rows:
     for at, frame in enumerate(version.frames):
         key: Row = {"version": own, "facts": indexed_text(frame.graph)}
         if frame.caption in version.meanings:
-            key["encoder"] = version.settings["search_encoder"]
+            key["encoder"] = version.search_encoder
             key["meaning"] = _vector(version.meanings[frame.caption], key["encoder"])
         if version.pictures:
             key["image_encoder"] = version.settings["image_encoder"]
@@ -159,7 +178,7 @@ def _events(own: str, version: NewVersion) -> _Rows:
 def _passages(own: str, version: NewVersion) -> _Rows:
     latest: dict[str, str] = {}
     for at, passage in enumerate(version.passages):
-        name, encoder = f"{own}-p{at}", version.settings["search_encoder"]
+        name, encoder = f"{own}-p{at}", version.search_encoder
         yield _node("Version HAS_PASSAGE Passage", own, passage, id=name, position=at)
         yield _node(
             "Passage FOUND_BY PassageKey",

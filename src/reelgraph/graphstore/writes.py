@@ -3,14 +3,18 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 
 from neo4j import ManagedTransaction
 
-from reelgraph.errors import NotFoundError
+from reelgraph.errors import InputError, NotFoundError
 from reelgraph.graphstore import schema, subgraph_rows, version_rows
+from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import LOCK
+from reelgraph.graphstore.values import to_json
 from reelgraph.graphstore.version_rows import NewVersion
+from reelgraph.scene.corrections.correction import Correction
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,8 @@ ON CREATE SET video += $video, video.last_version = 0, video.tags = [],
 SET video.id = video.id
 WITH video
 OPTIONAL MATCH (video)-[:HAS_VERSION]->(same:Version {settings: $settings, stages: $stages})
-RETURN same.number AS same, video.last_version + 1 AS next
+RETURN same.number AS same, video.last_version + 1 AS next,
+  head([(video)-[:CURRENT]->(current) | current.settings]) AS current
 """
 
 _VERSION = """
@@ -43,6 +48,10 @@ SET video.last_version = $version.number, video.duration = $video.duration,
     video.recorded_at = coalesce(video.recorded_at, datetime($video.recorded_at))
 CREATE (video)-[:HAS_VERSION]->(version:Version)
 SET version = $version, version.created_at = datetime()
+"""
+_CORRECTION = """
+MATCH (video:Video {id: $video}) CREATE (video)-[:HAS_CORRECTION]->(c:Correction)
+SET c = $correction, c.created_at = datetime($correction.created_at)
 """
 
 
@@ -72,10 +81,13 @@ UNWIND $videos AS id {LOCK.replace("$video", "id")} RETURN video.id AS id, video
 _SET_TAGS = "UNWIND $rows AS row MATCH (video:Video {id: row.id}) SET video.tags = row.tags"
 
 
-def store_version(database: Database, video: NewVideo, version: NewVersion) -> tuple[int, bool]:
+def store_version(
+    database: Database, video: NewVideo, version: NewVersion, correction: Correction | None = None
+) -> tuple[int, bool]:
     """Store a version whole and make it current. Returns its number, and whether it is new.
 
-    It is not new if another process has stored one with the same recipe meanwhile.
+    It is not new if another process has stored one with the same recipe meanwhile. It has the
+    corrections of the version that was current, and then `correction`, which is stored with it.
     """
     recipe = {
         "settings": json.dumps(version.settings, sort_keys=True),
@@ -85,6 +97,12 @@ def store_version(database: Database, video: NewVideo, version: NewVersion) -> t
     def store(tx: ManagedTransaction) -> tuple[int, bool]:
         claim = tx.run(_CLAIM_VIDEO, recipe, video=asdict(video)).single(strict=True)
         number = claim["same"] or claim["next"]
+        standing = json.loads(claim["current"] or "{}").get("corrections", [])
+        raced = correction and claim["same"]
+        if raced or version.corrections != standing + ([correction.number] if correction else []):
+            raise InputError(f"Another command has just changed {video.name}. Run again.")
+        if correction:
+            add_correction(tx, video.id, _correction_row(video.id, correction))
         if not claim["same"]:
             own = f"{video.id}-v{number}"
             shared = {
@@ -97,6 +115,20 @@ def store_version(database: Database, video: NewVideo, version: NewVersion) -> t
         return number, not claim["same"]
 
     return database.transact(store)
+
+
+def add_correction(tx: ManagedTransaction, video: str, properties: Row) -> None:
+    tx.run(_CORRECTION, video=video, correction=properties).consume()
+
+
+def _correction_row(video: str, correction: Correction) -> Row:
+    return schema.properties(
+        schema.Correction,
+        correction,
+        id=f"{video}-c{correction.number}",
+        created_at=f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%f}Z",
+        anchors=to_json(correction.anchors),
+    )
 
 
 def use_version(database: Database, video: str, number: int) -> None:

@@ -6,6 +6,7 @@ from reelgraph import results
 from reelgraph.errors import InputError
 from reelgraph.generation.capitals import capitals, with_capitals
 from reelgraph.generation.paragraph import Story, write_paragraph
+from reelgraph.generation.proper_names import with_proper_names
 from reelgraph.generation.sentence import PixelCheck, write_caption
 from reelgraph.graphstore import captions, search_keys
 from reelgraph.graphstore.database import Database
@@ -31,12 +32,14 @@ def caption(
     key = captions.CaptionKey(version.id, top_k, " ".join(hub.identity(r, settings) for r in roles))
     stored = captions.stored_caption(database, key)
     if stored is None:
-        if not (version.entities or version.stages.get("objects")):
+        looked = version.stages.get("objects") or "corrections" in version.settings
+        if not (version.entities or looked):
             raise InputError(f"{video.name}: {_why_nothing(version)}")
         text, spans, told = _paragraph(version, database, models) if paragraph else ("", [], [])
         if not text:  # a paragraph of a video in which nothing sure happens is its sentence
             (text, spans), told = _sentence(version, settings.top_k, database, models), [0]
         text = with_capitals(text, capitals(captions.frame_captions(database, version.id)))
+        text, spans = with_proper_names(text, spans, captions.proper_names(database, version.id))
         times = captions.chapter_times(database, version.id, told) if paragraph else []
         stored = captions.store_caption(database, key, version.created_at, text, spans, times)
     text, citations, chapters = stored

@@ -1,6 +1,7 @@
 """From what a user typed to a stored video, version or entity."""
 
 import os
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -85,10 +86,12 @@ def find_version(database: Database, video: results.Video, number: int | None) -
 
 def find_entities(audits: list[results.Audit], reference: str, video: str) -> list[results.Audit]:
     """By id, the id's last part (`e3`) or name; else by what one of its frames calls it."""
-    text = " ".join(reference.lower().split())
-    found = [a for a in audits if text in (a.entity, a.entity.rpartition("-")[2], a.name)] or [
-        a for a in audits if any(frame.mention == text for frame in a.frames)
-    ]
+    text = " ".join(unicodedata.normalize("NFC", reference).lower().split())
+    found = (
+        [a for a in audits if text in (a.entity, a.entity.rpartition("-")[2])]
+        or [a for a in audits if text == a.name.lower()]
+        or [a for a in audits if any(frame.mention == text for frame in a.frames)]
+    )
     if not found:
         names = ", ".join(list(dict.fromkeys(audit.name for audit in audits))[:20])
         raise NotFoundError(f"{video} has no entity {reference!r}. It has: {names or 'none'}.")

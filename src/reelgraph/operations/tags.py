@@ -14,11 +14,15 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u20
 """These come along with pasted text. The joiners stay, since emoji and Persian need them."""
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def cleaned(typed: str | Iterable[str]) -> list[str]:
     """In lower case and one Unicode form, with single spaces. Commas divide tags."""
     tags = []
     for text in [typed] if isinstance(typed, str) else typed:
-        plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+        plain = unicodedata.normalize("NFKC", visible(text))
         # Python keeps the dot of a Turkish capital I as a second dot over the small one.
         small = plain.replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "i").lower()
         pieces = (" ".join(piece.split()) for piece in small.split(","))

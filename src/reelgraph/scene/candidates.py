@@ -61,10 +61,11 @@ def in_frame(entity: Mapping[str, Any], mention: Mapping[str, Any]) -> Mention:
     disputed = (colours if len(colours) > 1 else set()) | {*filter(str.isdecimal, known)}
     said = CAPTION in mention["sources"] and mention["name"] not in (mention["doubted"] or ())
     return Mention(
-        entity["name"],
+        entity["noun"] or entity["name"],
         tuple(each for each in known if each in own or each not in disputed),
         mention["wording"],
         kind=entity["kind"],
         box=mention["box"] and tuple(mention["box"]),
-        score=None if said else entity["confidence"],
+        score=None if said or entity["noun"] else entity["confidence"],
+        called=entity["noun"] and entity["name"],
     )

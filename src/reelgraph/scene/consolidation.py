@@ -2,7 +2,7 @@
 Consolidation" (arXiv 2502.16427). Comments give the paper's line numbers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, islice, product
 
@@ -108,7 +108,7 @@ def consolidate(
     (video,) = graphs
     places = {key: at for at, key in enumerate(sorted(video.objects))}
     return VideoGraph(
-        entities=tuple(_entity(video.objects[key], frames) for key in places),
+        entities=tuple(entity_of(video.objects[key].mentions, frames) for key in places),
         relations=tuple(
             Relation(places[x], predicate, places[y], support)
             for (x, predicate, y), support in sorted(video.edges.items())
@@ -134,7 +134,7 @@ def _algorithm_1(
         moved: dict[MentionKey, MentionKey] = {}
         for p, q, similarity in _matches(source, target, rules):  # lines 12, 13
             first, later = sorted((p, q))
-            # Lines 14 to 16. The class and attributes follow from the mentions: see `_entity`.
+            # Lines 14 to 16. The class and attributes follow from the mentions: see `entity_of`.
             objects[first] += objects.pop(later)
             moved[later] = first
             merges.append(Merge(step, similarity, mention=later, joined=first))
@@ -220,12 +220,12 @@ def _lift(
     )
 
 
-def _entity(merged: _Object, frames: Sequence[SceneGraph]) -> Entity:
+def entity_of(merged: Iterable[MentionKey], frames: Sequence[SceneGraph]) -> Entity:
     """The class is the commonest name (line 14), the attributes are the union (line 15).
 
     A caption's name comes before the detector's, which is wider: "man", not "person".
     """
-    keys = tuple(sorted(merged.mentions))
+    keys = tuple(sorted(merged))
     mentions = [frames[frame].mentions[position] for frame, position in keys]
     named = [mention for mention in mentions if CAPTION in mention.sources]
     names = Counter(mention.name for mention in named or mentions)
@@ -237,5 +237,5 @@ def _entity(merged: _Object, frames: Sequence[SceneGraph]) -> Entity:
         tuple(attribute for attribute, _ in attributes.most_common()),
         keys,
         kind=max(kinds, key=kinds.__getitem__, default=None),
-        tracks=tuple(sorted(merged.tracks)),
+        tracks=tuple(sorted({m.track for m in mentions if m.track is not None})),
     )

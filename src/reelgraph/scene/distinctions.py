@@ -51,13 +51,14 @@ def _with_doubles(
     firsts: dict[str, dict[int, str | None]] = defaultdict(dict)
     for at, entity in enumerate(entities):
         colour = entities[entity.clothes.place].colour if entity.clothes else entity.colour
+        namesakes = firsts[entity.called or entity.name]
         alike = (
             first
-            for first, own in firsts[entity.name].items()
+            for first, own in namesakes.items()
             if (None in (own, colour) or own == colour) and shown[at].isdisjoint(shown[first])
         )
         first = next(alike, at) if entity.checked and not entity.visits else at
-        firsts[entity.name][first] = firsts[entity.name].get(first) or colour
+        namesakes[first] = namesakes.get(first) or colour
         shown[first] |= shown[at]
         yield replace(entity, maybe=None if first == at else first)
 

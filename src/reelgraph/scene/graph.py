@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reelgraph.scene.boxes import Box, Detection
 
-CAPTION, DETECTOR = "caption", "detector"
+CAPTION, DETECTOR, USER = "caption", "detector", "user"
 """The sources of a mention or an event. The detector's include the image encoder's tags."""
 
 
@@ -30,6 +30,8 @@ class Mention:
     """A position among the video's tracks."""
     doubted: tuple[str, ...] = ()
     """What no other frame bears out, nor the pixels: its name, or the stems of its verbs."""
+    called: str | None = None
+    """Only in a search: the proper name of its entity."""
 
     @property
     def is_doubted(self) -> bool:
@@ -106,6 +108,14 @@ class Entity:
     """The position of the first entity that is, in its own scene, what this one is in its."""
     kind: str | None = None
     tracks: tuple[int, ...] = ()
+    noun: str | None = None
+    """What it is, such as "man", if its name is a proper name that a user gave it."""
+    corrections: tuple[int, ...] = ()
+    """The numbers of those that changed it."""
+
+    @property
+    def common_name(self) -> str:
+        return self.noun or self.name
 
     @property
     def merge_count(self) -> int:
@@ -147,6 +157,8 @@ class Frame:
     """The number of the slide that it shows, counted from 0."""
     only_text: bool = False
     """Whether that slide holds nothing else. Vision models would take its words for things."""
+    denied: tuple[str, ...] = ()
+    """The names of things that it seemed to show, until a user corrected that."""
 
 
 @dataclass(frozen=True)
@@ -172,6 +184,17 @@ class Track:
     @property
     def end(self) -> float:
         return self.times[-1]
+
+
+class Consolidated(NamedTuple):
+    """A video's graph, with the frames and the tracks that its entities refer to."""
+
+    frames: Sequence[Frame]
+    graph: VideoGraph
+    tracks: Sequence[Track]
+
+    def mention(self, key: MentionKey) -> Mention:
+        return self.frames[key.frame].graph.mentions[key.position]
 
 
 @dataclass(frozen=True)

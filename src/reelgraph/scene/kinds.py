@@ -128,6 +128,12 @@ def kinds_meant(name: str, known: Collection[str]) -> set[str]:
     return set()
 
 
+def kind_named(name: str) -> str | None:
+    """The one kind of thing in these lists that goes by this name, if there is one."""
+    kinds = kinds_meant(name, {*_GROUP_OF, *_SYNONYMS, *_WIDER, *_NO_OWN_COLOUR})
+    return kinds.pop() if len(kinds) == 1 else None
+
+
 def kinds_possible(name: str, known: Collection[str]) -> set[str]:
     """The known kinds that something of this name may be."""
     wider = {k for k in known if not {*_words(_WIDER, k)}.isdisjoint(_endings(name))}

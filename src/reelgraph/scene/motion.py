@@ -83,7 +83,9 @@ def stays_put(track: Track, start: float, end: float) -> bool:
 
 def _described(entity: Entity, worn: Sequence[Entity]) -> str:
     """Enough to tell one from the next: "A white car", "A woman in a grey coat"."""
-    wordings = [plain_wording(Mention(each.name, each.attributes)) for each in (entity, *worn)]
+    wordings = [plain_wording(Mention(e.common_name, e.attributes)) for e in (entity, *worn)]
+    if entity.noun:
+        return entity.name[0].upper() + entity.name[1:]
     dressed = [text for text in wordings[1:] if COLOURS.intersection(text.split())]
     text = " in ".join([wordings[0], *dressed[:1]])
     return text[0].upper() + text[1:]

@@ -91,13 +91,13 @@ def consolidate_scenes(
         ]
     places = {key: at for at, key in enumerate(sorted(entities))}
     return VideoGraph(
-        _with_namesakes([entities[key] for key in places], frames),
+        with_namesakes([entities[key] for key in places], frames),
         tuple(sorted(replace(r, subject=places[s], object=places[o]) for s, r, o in edges)),
         tuple(merges),
     )
 
 
-def _with_namesakes(entities: Sequence[Entity], frames: Sequence[Frame]) -> tuple[Entity, ...]:
+def with_namesakes(entities: Sequence[Entity], frames: Sequence[Frame]) -> tuple[Entity, ...]:
     """Each scene's main "man" goes with the other scenes' main ones, its second with theirs.
 
     Tracked individuals whom no frame shows together may share a rank, as they do across scenes.

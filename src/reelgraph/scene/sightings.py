@@ -30,6 +30,8 @@ class Sighting:
     worn: tuple[tuple[str, ...], ...] = ()
     """For each garment, its attributes and then its name."""
     source: Literal["graph", "picture"] = "graph"
+    called: str | None = None
+    """Its proper name, if it has one. `name` is then its noun."""
 
     @property
     def members(self) -> int | None:

@@ -81,10 +81,11 @@ def slide_events(
 ) -> Iterator[Event]:
     owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
     for slide in slides:
-        subjects = {
-            at: owners[MentionKey(at, _place_of_slide(frames[at]) or 0)] for at in slide.frames
-        }
-        subject = subjects[slide.frames[0]]
+        places = ((at, _place_of_slide(frames[at])) for at in slide.frames)
+        subjects = {at: owners[MentionKey(at, place)] for at, place in places if place is not None}
+        if not subjects:  # a user has said that it is no slide
+            continue
+        subject = subjects[min(subjects)]
         yield Event(
             slide.start,
             slide.end,
@@ -92,7 +93,7 @@ def slide_events(
             SHOW,
             None,
             slide.title.confidence or 0,
-            tuple(at for at in slide.frames if subjects[at] == subject),
+            tuple(at for at in subjects if subjects[at] == subject),
             sentence=_BEFORE + shortened(slide.title.text) + _AFTER,
             sources=(DETECTOR,),
         )

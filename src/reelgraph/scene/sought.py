@@ -5,15 +5,25 @@ A wider word finds the narrower thing, never the reverse: "animal" finds a dog, 
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reelgraph.scene.kinds import PERSON, PLACES, group_of, kinds_meant
 from reelgraph.scene.text.categories import wider_names
 from reelgraph.scene.text.clauses import ANYTHING, CLOTHES, GARMENTS, Clause, Thing
 from reelgraph.scene.text.people import Person, person_named
+from reelgraph.scene.text.proper_names import goes_by
 from reelgraph.scene.text.words import ends_with, singular
 
-Names = Collection[tuple[str, str | None]]
-"""The name and the kind of each entity that a question may be about."""
+
+class Name(NamedTuple):
+    """Of an entity that a question may be about. Its noun differs only from a proper name."""
+
+    name: str
+    kind: str | None
+    noun: str
+
+
+Names = Collection[Name]
 
 _ANYONE = frozenset(
     "person human individual folk pedestrian passerby visitor shopper customer guest".split()
@@ -65,6 +75,9 @@ def sought(thing: Thing, present: Names) -> Sought | None:
     if thing.name == ANYTHING:
         return None
     name, attributes = thing.name, thing.attributes
+    typed = " ".join([*attributes, name])
+    if called := {own for own, _, noun in present if own != noun and _is_called(own, typed)}:
+        return Sought((), (*sorted(called),))
     if attributes and any(f"{attributes[-1]} {name}" in pair for pair in present):  # "hot dog"
         name, attributes = f"{attributes[-1]} {name}", attributes[:-1]
     (kinds, names), (*modifiers, head) = _named(name, present), name.split()
@@ -130,15 +143,20 @@ def passage_of(clause: Clause) -> str | None:
 
 def _named(name: str, present: Names) -> tuple[set[str], set[str]]:
     """The kinds, and the names that those do not cover."""
-    known = {kind for _, kind in present if kind}
+    known = {kind for _, kind, _ in present if kind}
     if name == "object":
         return known - {PERSON}, set()
     if name in _ANYONE:
-        return {PERSON}, {own for own, kind in present if not kind and person_named(own)}
+        return {PERSON}, {own for own, kind, noun in present if not kind and person_named(noun)}
     if name in _OTHER_SEX or name in _CLASSES:
-        return set(), {own for own, _ in present if _is_of_class(person_named(own), name)}
+        return set(), {own for own, _, noun in present if _is_of_class(person_named(noun), name)}
     kinds = {kind for kind in known if name in wider_names(kind)}
-    return kinds, {own for own, kind in present if kind not in kinds and name in wider_names(own)}
+    return kinds, {own for own, k, noun in present if k not in kinds and name in wider_names(noun)}
+
+
+def _is_called(name: str, typed: str) -> bool:
+    """A question's things are put in the singular, and so is "James"."""
+    return goes_by(name, typed) or goes_by(" ".join(map(singular, name.split())), typed)
 
 
 def _is_of_class(person: Person | None, name: str) -> bool:
@@ -152,5 +170,5 @@ def _garment(worn: Thing, present: Names) -> Sought:
     fitting = GARMENTS if worn.name == CLOTHES else {worn.name}
     if worn.name in _TOPS and worn.attributes:
         fitting = {*fitting, CLOTHES}
-    names = {own for own, _ in present if ends_with(singular(own), *fitting)}
+    names = {own for own, _, noun in present if ends_with(singular(noun), *fitting)}
     return Sought((), (*sorted(names or {worn.name}),), worn.attributes)

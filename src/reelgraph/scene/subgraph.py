@@ -28,6 +28,8 @@ class SubgraphEntity:
     """Whether a detector looked at its frames. If not, its captions are taken at their word."""
     visits: bool = False
     """Whether a fixed camera saw it come and go, which shows it to be one of its own."""
+    called: str | None = None
+    """Its proper name, if it has one. `name` is then the noun that sentences are written from."""
     boxed: bool = field(default=False, compare=False)
     again: bool = field(default=False, compare=False)
     """Whether several frames have something of its name, in whichever scenes."""

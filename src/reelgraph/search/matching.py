@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from reelgraph.scene.embedding import Vectors
-from reelgraph.scene.graph import Mention, Relation, SceneGraph
+from reelgraph.scene.graph import Frame, Mention, Relation, SceneGraph
 from reelgraph.scene.text.words import (
     COLOURS,
     WORD,
@@ -18,7 +18,7 @@ from reelgraph.search.counts import count_fit, stated_count
 from reelgraph.search.names import POSSIBLY, likeness, name_fit
 from reelgraph.search.query import Wanted, content_stems
 
-_MATCHED = 0.5
+_MATCHED, _SURELY = 0.5, 0.85
 _ANY_PREDICATE = 0.4
 """Two entities related in some other way earn this share of a relation."""
 _BOTH_WAYS = ("next to", "near", "nearby", "beside", "with", "by")
@@ -37,7 +37,7 @@ class Match:
     unwanted: float = 0
     """From 0 to 1, how surely it has something that the query rules out."""
     contradicted: bool = False
-    """Whether the graph gives the query's subject another colour, or its action turned round."""
+    """Whether the graph has another colour or doer, or lacks someone whom the query names."""
 
 
 def matched_phrases(graphs: Iterable[SceneGraph]) -> set[str]:
@@ -58,7 +58,8 @@ def facts(graph: SceneGraph) -> list[str]:
 def match(wanted: Wanted, graph: SceneGraph, vectors: Mapping[str, Vectors]) -> Match:
     query = wanted.graph
     if not graph.mentions:
-        return Match((0,) * len(facts(query)))
+        named = any(each.called for each in query.mentions)
+        return Match((0,) * len(facts(query)), contradicted=named)
     traits = [_traits(graph, at) for at in range(len(graph.mentions))]
     alike = [[name_fit(q, m, vectors) for m in graph.mentions] for q in query.mentions]
     fits, mentions, counts, contradicted = [], [], [], False
@@ -68,6 +69,7 @@ def match(wanted: Wanted, graph: SceneGraph, vectors: Mapping[str, Vectors]) -> 
         if own[0] >= _MATCHED:
             mentions.append(best)
             contradicted |= at == 0 and _other_colour(wanted, graph.mentions[best])
+        contradicted |= bool(sought.called) and not any(row)
         if count := stated_count(sought):
             counts.append(count_fit(count, graph.mentions, row))
 
@@ -80,6 +82,10 @@ def match(wanted: Wanted, graph: SceneGraph, vectors: Mapping[str, Vectors]) -> 
         fits.append(max(found, _ANY_PREDICATE * acts))
         relations += stating
         contradicted |= turned >= _MATCHED > found
+        if query.mentions[asked.subject].called:  # someone else may be the one who does it
+            anyone = [1] * len(subjects)
+            other, *_ = _best_relations(asked.predicate, anyone, objects, graph, vectors)
+            contradicted |= other >= _SURELY and found < _MATCHED
     unwanted = (_presence(each, graph, traits, vectors) for each in wanted.absent)
     return Match(
         tuple(fits),
@@ -89,6 +95,16 @@ def match(wanted: Wanted, graph: SceneGraph, vectors: Mapping[str, Vectors]) -> 
         max(unwanted, default=0),
         contradicted,
     )
+
+
+def is_denied(wanted: Wanted, frame: Frame, vectors: Mapping[str, Vectors]) -> bool:
+    """Whether a user has said that the frame does not show something that is wanted."""
+
+    def shows(sought: Mention, names: Iterable[str]) -> bool:
+        return any(name_fit(sought, Mention(name), vectors) >= _SURELY for name in names)
+
+    left = [mention.name for mention in frame.graph.mentions]
+    return any(shows(q, frame.denied) and not shows(q, left) for q in wanted.graph.mentions)
 
 
 def _best_mention(

@@ -105,6 +105,7 @@ def _moment(
 ) -> results.Moment:
     peak, shown = frames[0], frames[:_MOST_FRAMES_SHOWN]
     graph, ids = peak.candidate.frame.graph, peak.candidate.entities
+    names = [mention.called or mention.name for mention in graph.mentions]
     return results.Moment(
         video=peak.candidate.video,
         name=peak.candidate.name,
@@ -115,16 +116,16 @@ def _moment(
             entities=[
                 results.MatchedEntity(
                     entity=ids[at],
-                    name=graph.mentions[at].name,
+                    name=names[at],
                     attributes=list(graph.mentions[at].attributes),
                 )
                 for at in peak.match.mentions
             ],
             relations=[
                 results.Triple(
-                    subject=graph.mentions[r.subject].name,
+                    subject=names[r.subject],
                     predicate=r.predicate,
-                    object=graph.mentions[r.object].name,
+                    object=names[r.object],
                 )
                 for r in peak.match.relations
             ],

@@ -7,6 +7,7 @@ from reelgraph.scene.graph import Mention
 from reelgraph.scene.kinds import PERSON
 from reelgraph.scene.text.categories import is_listed, wider_names
 from reelgraph.scene.text.people import Person, person_named
+from reelgraph.scene.text.proper_names import goes_by
 from reelgraph.scene.text.traits import VAGUE
 from reelgraph.scene.text.words import ends_with, head, singular
 
@@ -26,6 +27,8 @@ POSSIBLY = 0.3
 
 def name_fit(wanted: Mention, found: Mention, vectors: Mapping[str, Vectors]) -> float:
     """1 if what was found is surely such a thing, as a poodle is a dog. A dog is not a poodle."""
+    if wanted.called:
+        return float(bool(found.called) and goes_by(found.called or "", wanted.called))
     ours, theirs = singular(wanted.name), wider_names(found.name)
     if ours in theirs or (found.kind and ours in wider_names(found.kind)):
         return 1

@@ -46,6 +46,8 @@ class Query:
     """None, unless it asks for two or more things in turn."""
     loosely: bool = False
     """Of a search by picture: whether other scenes of its sort are wanted, and not only its own."""
+    only_a_name: bool = False
+    """Whether it is a proper name and nothing more."""
 
     @property
     def parts(self) -> tuple[Wanted, ...]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 from reelgraph.models.fitted import FORMER_ENCODER, FORMER_IMAGE_ENCODER
@@ -9,7 +10,7 @@ from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.text.terms import plain_words
 from reelgraph.search import scores
-from reelgraph.search.matching import Match, facts, match
+from reelgraph.search.matching import Match, facts, is_denied, match
 from reelgraph.search.query import Query, Wanted, content_stems
 from reelgraph.search.scores import Judged, Weights
 
@@ -46,6 +47,8 @@ def judge(
         around = [places[place] for at in near if (place := (candidate.version, at)) in places]
         signals = _cosines(candidate, around)
         found, caption = matches[candidate.frame.graph], candidate.frame.caption
+        if is_denied(wanted, candidate.frame, vectors):
+            found, caption = replace(found, contradicted=True), ""
         if query.typed:
             signals |= _graph(found, [matches[each.frame.graph] for each in around], rarities)
             signals |= setting
@@ -54,6 +57,8 @@ def judge(
             if candidate.terms:
                 signals["passages"] = _share(words, candidate.terms)
             if len(typed) >= _FEWEST_WORDS_OF_A_CAPTION and plain_words(caption) == typed:
+                signals["phrase"] = 1
+            if query.only_a_name and not found.contradicted:
                 signals["phrase"] = 1
         judged.append(Judged(candidate, found, signals, _weights(query, candidate)))
     return judged

@@ -1,6 +1,7 @@
 // Which frames made an entity, how they were merged, and what changed between versions.
 
 import { boxedFrame, crop } from "./boxes.js";
+import { correctionForms, correctionsPanel, told as toldCorrection } from "./corrections.js";
 import { clock, count, h, note, panel, table } from "./dom.js";
 import { confidenceText, entityLabels, withKind } from "./labels.js";
 import { address, get } from "./server.js";
@@ -17,9 +18,10 @@ export async function auditView({ id, query }) {
     get(`${path}/versions`),
   ]);
   const { version } = shown;
-  const [audits, graph, diff] = await Promise.all([
+  const [audits, graph, corrections, diff] = await Promise.all([
     get(`${path}/audit`, { version }),
     get(`${path}/graph`, { version }),
+    get(`${path}/corrections`, { version }),
     versions.length > 1 && get(`${path}/diff`, { new: version }),
   ]);
   const chosen = audits.find((each) => each.entity === query.entity) ?? audits[0];
@@ -35,6 +37,9 @@ export async function auditView({ id, query }) {
       h("span", { class: "note" }, count(each.frames.length, "frame")),
     ),
   );
+  const forms = versions.some((each) => each.current && each.version === version)
+    ? chosen && correctionForms(shown, chosen, labels)
+    : note("Only the current version can be corrected.");
   const changed =
     diff && panel(`Changes from version ${diff.old} to version ${diff.new}`, changes(diff.changes));
   return [
@@ -47,15 +52,16 @@ export async function auditView({ id, query }) {
         "div",
         {},
         chosen
-          ? entityPanels(shown, chosen, labels.get(chosen.entity), graph, query)
+          ? entityPanels(shown, chosen, labels.get(chosen.entity), graph, query, forms)
           : note("Nothing was found in its frames."),
+        correctionsPanel(shown, corrections, versions),
         changed,
       ),
     ),
   ];
 }
 
-function entityPanels(shown, audit, label, graph, query) {
+function entityPanels(shown, audit, label, graph, query, forms) {
   const graphs = new Map(graph.frames.map((frame) => [frame.id, frame]));
   const cropped = audit.frames.some((frame) => frame.box);
   const card = (frame) => {
@@ -102,7 +108,14 @@ function entityPanels(shown, audit, label, graph, query) {
     audit.attributes.join(", "),
   ];
   return [
-    panel(`Why “${label}”`, note(facts.filter(Boolean).join(" · ")), list, more),
+    panel(
+      `Why “${label}”`,
+      note(facts.filter(Boolean).join(" · ")),
+      audit.corrections.map((each) => note(`Corrected by a user: ${toldCorrection(each)}.`)),
+      forms,
+      list,
+      more,
+    ),
     panel("Merge tree", h("ul", { class: "tree" }, branch(mergeTree(audit.frames), 0))),
   ];
 }

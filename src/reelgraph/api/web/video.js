@@ -1,6 +1,7 @@
 // A video beside its captions and its graph. Each cited word lights up its entity, frames and box.
 
 import { askPanel } from "./ask.js";
+import { correctionForms, correctionsPanel } from "./corrections.js";
 import { clock, count, fill, h, load, note, panel } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { confidenceText, entityLabels, withKind } from "./labels.js";
@@ -23,12 +24,14 @@ export async function videoView({ id, query }) {
     get(`${path}/versions`),
   ]);
   const { version } = shown;
-  const [audits, events, tracks, passages] = await Promise.all([
+  const [audits, events, tracks, passages, corrections] = await Promise.all([
     get(`${path}/audit`, { version }),
     get(`${path}/events`, { version }),
     get(`${path}/tracks`, { version }),
     get(`${path}/transcript`, { version }),
+    get(`${path}/corrections`, { version }),
   ]);
+  const isCurrent = versions.some((each) => each.current && each.version === version);
   const labels = entityLabels(shown.entities);
   const player = createPlayer({ shown, labels, locations: createLocations(audits, tracks) }, query);
   const timesOf = (entity) =>
@@ -95,6 +98,21 @@ export async function videoView({ id, query }) {
     onclick: () => player.visit(entity, timesOf(entity)),
   });
 
+  const correcting = h("div");
+  function offerCorrections(entity) {
+    const audit = isCurrent && audits.find((each) => each.entity === entity);
+    const hint = isCurrent && audits.length > 0 && note("Click an entity to correct it.");
+    fill(correcting, audit ? correctionForms(shown, audit, labels) : hint);
+  }
+  offerCorrections(query.entity);
+  const nodeHandlers = (node) => ({
+    ...handlers(node),
+    onclick() {
+      offerCorrections(node.id);
+      handlers(node).onclick();
+    },
+  });
+
   async function written(parameters, kind) {
     const { text, citations, chapters } = await get(`${path}/caption`, { version, ...parameters });
     const letters = Array.from(text); // offsets count code points
@@ -137,7 +155,7 @@ export async function videoView({ id, query }) {
         hint: `${withKind(labels.get(e.id), e)}, in ${count(e.merge_count + 1, "frame")}`,
       })),
       relations.map((r) => ({ from: r.subject, label: r.predicate, to: r.object })),
-      handlers,
+      nodeHandlers,
     );
   }
 
@@ -182,8 +200,7 @@ export async function videoView({ id, query }) {
         "div",
         {},
         // Only the current version can be asked.
-        versions.some((each) => each.current && each.version === version) &&
-          askPanel(shown, player, query),
+        isCurrent && askPanel(shown, player, query),
         passages.length > 0 && [
           transcriptPanel(shown, passages, player, pointing),
           summaryPanel(shown, player),
@@ -194,7 +211,9 @@ export async function videoView({ id, query }) {
           h("div", { class: "row slider" }, slider, level),
           graph,
           note("Larger entities were merged from more frames."),
+          correcting,
         ),
+        correctionsPanel(shown, corrections, versions),
       ),
     ),
   ];

@@ -44,8 +44,10 @@ def things(inquiry: Inquiry) -> Answer | None:
     seen = individuals(
         s for s in merged(inquiry.sightings(cypher)) if s.name != clause.subject.name
     )
-    counts = Counter(each.name for each in sorted(seen, key=lambda s: s.start - s.end))
-    words = (amount(n, name) if n > 1 else indefinite(name) for name, n in counts.items())
+    longest = sorted(seen, key=lambda s: s.start - s.end)
+    counts = Counter(each.name for each in longest if not each.called)
+    words = [each.called for each in longest if each.called]
+    words += [amount(n, name) if n > 1 else indefinite(name) for name, n in counts.items()]
     return inquiry.reply(sentence(listed(words, _MOST_THINGS)), seen, cypher) if seen else None
 
 

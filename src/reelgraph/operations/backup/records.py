@@ -1,5 +1,6 @@
 """The JSON in a backup, as models made from the schema. A field that it lacks is refused."""
 
+import json
 from functools import cache
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ class VideoRecord(Properties):
     video: schema.Video
     current: Number
     versions: list[schema.Version]
+    corrections: list[schema.Correction] = []  # noqa: RUF012
 
     @model_validator(mode="after")
     def _sound(self) -> Self:
@@ -26,6 +28,13 @@ class VideoRecord(Properties):
             all(version.id == f"{self.video.id}-v{version.number}" for version in self.versions),
             "a version must be its video's",
         )
+        made = [(each.id, each.number) for each in self.corrections]
+        require(
+            made == [(f"{self.video.id}-c{n}", n) for n in range(1, len(made) + 1)],
+            "corrections must be their video's, and count from 1",
+        )
+        used = (n for v in self.versions for n in json.loads(v.settings).get("corrections", ()))
+        require(all(1 <= number <= len(made) for number in used), "a correction is lacking")
         return self
 
 

@@ -100,9 +100,10 @@ def _differs(stored: Row | None, saved: _Saved) -> bool:
     )
 
 
-def _chosen(row: Row) -> tuple[Row, int]:
+def _chosen(row: Row) -> Row:
     """All but what no user chooses: the dates, which an older backup lacks, and a lost file."""
-    return row["video"] | dict.fromkeys(("added_at", "recorded_at", "missing")), row["current"]
+    video = row["video"] | dict.fromkeys(("added_at", "recorded_at", "missing"))
+    return row | {"video": video, "versions": None}
 
 
 def _refuse(differing: list[_Saved], path: Path) -> None:

@@ -9,9 +9,12 @@ from reelgraph.ingest.doubts import Lead, with_doubts
 from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.models.roles import Models
 from reelgraph.scene.chapters import with_chapters
+from reelgraph.scene.corrections.applying import with_corrections
+from reelgraph.scene.corrections.correction import Correction
+from reelgraph.scene.corrections.original import Original
 from reelgraph.scene.embedding import Vectors, phrases
 from reelgraph.scene.events import find_events
-from reelgraph.scene.graph import Frame, Track
+from reelgraph.scene.graph import Consolidated, Frame, Track
 from reelgraph.scene.passages import Passage
 from reelgraph.scene.scenes import consolidate_scenes, with_scenes
 from reelgraph.scene.slides import shown_slides, slide_events, with_slide_mentions
@@ -24,6 +27,7 @@ def analyse(
     tracks: Sequence[Track],
     passages: Sequence[Passage],
     pictures: Vectors | None,
+    corrections: Sequence[Correction],
     settings: Settings,
     models: Models,
 ) -> NewVersion:
@@ -35,8 +39,11 @@ def analyse(
     judge = None if pictures is None else Vocabulary(models.image_encoder, (), settings)
     graph = with_confidences(graph, frames, pictures, judge)
     frames = with_doubts(frames, graph, tracks, _lead(pictures, judge))
-    events = find_events(frames, graph, tracks, [*slide_events(frames, graph, slides)])
     captions = {frame.caption for frame in frames if frame.caption and frame.graph.mentions}
+    video, unfit = with_corrections(Consolidated(frames, graph, tracks), corrections)
+    original = Original.of(frames, tracks, video)
+    frames, graph, tracks = video
+    events = find_events(frames, graph, tracks, [*slide_events(frames, graph, slides)])
     texts = sorted(captions | {passage.text for passage in passages})
     return NewVersion(
         frames=frames,
@@ -47,6 +54,8 @@ def analyse(
         pictures=[] if pictures is None else pictures.tolist(),
         hubness=[] if pictures is None else hubness(pictures, models.image_encoder, settings),
         meanings=models.search_encoder.encode(texts),
+        original=original,
+        unfit=unfit or None,
     )
 
 

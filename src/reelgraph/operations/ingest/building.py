@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from reelgraph.graphstore import passages, reads, search_keys, tracks, writes
+from reelgraph.graphstore import corrections, passages, search_keys, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.parser import is_foreign, parse_captions
 from reelgraph.ingest.identity import holds_video
@@ -63,8 +63,13 @@ class Builder:
             observed = replace(observed, frames=self._fused(observed.frames, pictures))
         found = [*self._spoken(video), *self._shown(observed)]
         frames = observed.frames or self._blank(observed, found)
-        version = analyse(frames, observed.tracks, found, pictures, self.settings, self.models)
-        made = recipe()  # only now is every model here, to tell its revision
+        numbers = self.reuse.corrections
+        standing = [c for c in corrections.stored(self.database, video) if c.number in numbers]
+        version = analyse(
+            frames, observed.tracks, found, pictures, standing, self.settings, self.models
+        )
+        # Only now is every model here, to tell its revision.
+        made = recipe().with_corrections(numbers)
         version = replace(
             version,
             settings=made.settings,
@@ -103,8 +108,7 @@ class Builder:
     def _stored(self, video: str, version: Version) -> Observed:
         stored = lookup.stored_video(self.database, video)
         new = writes.NewVideo(video, stored.name, stored.duration, recorded_at=self._date(stored))
-        frames = reads.frames(self.database, version.id)
-        found = tracks.stored(self.database, version.id)
+        frames, found = corrections.uncorrected(self.database, version.id)
         rate = tracks.frame_rate(self.database, version.id)
         return Observed(new, frames, version.partial, version.malformed, found, rate)
 

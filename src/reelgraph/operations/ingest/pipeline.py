@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from reelgraph import results
 from reelgraph.errors import InputError
-from reelgraph.graphstore import passages, reads, tracks, writes
+from reelgraph.graphstore import corrections, passages, reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.captions.backlog import Backlog
@@ -180,9 +180,9 @@ class Ingestion:
             if not (version := reuse.version_with(*stages)):
                 return None
             file.partial |= version.partial
+            frames, found = corrections.uncorrected(self.database, version.id)
             # The one frame of a blank video has no thumbnail, and must get no caption.
-            frames = [frame for frame in reads.frames(self.database, version.id) if frame.thumbnail]
-            return Seen(frames, tracks.stored(self.database, version.id))
+            return Seen([frame for frame in frames if frame.thumbnail], found)
 
         detected = partial(seen_with, "sampling", "objects")
         frames, found, screen = seen_with(*recipes.FRAMES) or look_through(
@@ -228,7 +228,7 @@ class Ingestion:
         """Make the version with this recipe current, building only what no stored version has."""
         with self.thumbnails.changing(video) as folder:
             reuse = Reuse(self.database, video, recipe())
-            if same := reuse.same():
+            if same := (path and reuse.corrected_since(self.settings)) or reuse.same():
                 number, new = same.version, False
                 before_commit.get()()
                 if not same.current:
@@ -257,6 +257,14 @@ class Ingestion:
                 stored.name,
                 version.malformed,
             )
+        for each in corrections.shown(self.database, version.id) if reuse.corrections else ():
+            if each.status == "unfit":
+                log.warning(
+                    "%s: the correction “%s” does not fit version %d. It is kept for later ones.",
+                    stored.name,
+                    each,
+                    number,
+                )
         return results.Ingested(
             video=video,
             name=stored.name,

@@ -96,6 +96,14 @@ class Recipe:
         kept = {key: value for key, value in version.settings.items() if key in keys}
         return type(self)(self.settings | kept, self.stages | stages)
 
+    @property
+    def corrections(self) -> list[int]:
+        return [*self.settings.get("corrections", ())]
+
+    def with_corrections(self, numbers: list[int]) -> Self:
+        others = {key: value for key, value in self.settings.items() if key != "corrections"}
+        return type(self)(others | ({"corrections": numbers} if numbers else {}), self.stages)
+
     def agrees(self, other: "Recipe", stages: Iterable[str] = STAGES) -> bool:
         return all(_same(self.stages[stage], other.stages[stage]) for stage in stages)
 

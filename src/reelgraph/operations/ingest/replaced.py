@@ -6,7 +6,7 @@ from filecmp import cmpfiles
 from pathlib import Path
 
 from reelgraph.errors import InputError
-from reelgraph.graphstore import reads, writes
+from reelgraph.graphstore import corrections, reads, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.identity import holds_video, stored_path
@@ -55,8 +55,9 @@ def _is_half_copy(old: Video, path: Path, database: Database, thumbnails: Path) 
     from reelgraph.ingest.video.file import VideoFile
 
     versions = reads.versions(database, old.video)
-    if not versions or any(version.settings.get("imported") for version in versions):
-        return False  # the user's own captions cannot be made again
+    imported = any(version.settings.get("imported") for version in versions)
+    if not versions or imported or corrections.stored(database, old.video):
+        return False  # the user's own work cannot be made again
     try:
         file = VideoFile(path)
         if any(version.partial for version in versions):

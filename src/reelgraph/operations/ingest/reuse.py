@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.views import View
-from reelgraph.operations.ingest.recipe import STAGES, Entry, Recipe
+from reelgraph.operations.ingest.recipe import STAGES, Entry, Recipe, satisfies
 from reelgraph.results import Version
 from reelgraph.settings import Settings
 
@@ -17,8 +17,21 @@ class Reuse:
         self.taken: dict[str, Entry] = {}
         """The entries of the stages that were used again, which the new version records."""
 
+    @property
+    def corrections(self) -> list[int]:
+        """The current version's, which every new one inherits."""
+        return next((own.corrections for version, own in self._versions if version.current), [])
+
     def same(self) -> Version | None:
-        return next(iter(self._agreeing([*STAGES])), None)
+        alike = self._agreeing([*STAGES])
+        return next((v for v in alike if Recipe.stored(v).corrections == self.corrections), None)
+
+    def corrected_since(self, settings: Settings) -> Version | None:
+        """The current version, if a user has corrected it and this ingestion is only a repeat."""
+        if not (self.corrections and self._agreeing([*STAGES])):
+            return None
+        (current,) = (version for version, _ in self._versions if version.current)
+        return current if "imported" in current.settings or satisfies(current, settings) else None
 
     def version_with(self, *stages: str) -> Version | None:
         """A version whose results of these stages are what running them would give."""

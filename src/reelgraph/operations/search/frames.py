@@ -1,6 +1,7 @@
 """The moments whose frames fit a query. The cost goes by the candidates, not the library's size."""
 
-from collections.abc import Collection, Iterable
+import math
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
 from reelgraph import results
@@ -37,6 +38,7 @@ class FrameSearch:
         asked: Asked,
     ) -> None:
         """`sources` are those whose passages may speak for the frames at their time."""
+        scope = scope if asked.showing is None else scope.among(asked.showing)
         self._database, self._models, self._sources = database, models, sources
         self._scope, self._query, self._probes = scope, asked.query, asked.probes
         self._frames: list[list[CandidateFrame]] = [[] for _ in self._query.parts]
@@ -47,6 +49,9 @@ class FrameSearch:
             found = search_keys.candidates(database, probe, count // 4 if at else count, scope)
             reach = _STEP_REACH if at else REACH
             self._read(found, reach, if_within=reach)
+        if asked.showing:
+            shown = [[(own, at) for at in asked.showing[own]] for own in scope.versions or ()]
+            self._read(_spread(shown, count), REACH, if_within=REACH)
 
     def moments(
         self, limit: int, least: float, thumbnails: Thumbnails, other_than: Place | None = None
@@ -80,6 +85,7 @@ class FrameSearch:
         phrases = matched_phrases(wanted)
         if phrases and self._frames[0]:
             phrases |= matched_phrases(candidate.frame.graph for candidate in self._frames[0])
+            phrases |= {name for candidate in self._frames[0] for name in candidate.frame.denied}
         vectors = self._models.encoder.encode(sorted(phrases)) if phrases else {}
         # A step is sought within one video, so the size of the library does not raise its bar.
         sizes = [self._size, *[1] * len(self._query.steps)]
@@ -98,6 +104,12 @@ class FrameSearch:
         for probe, frames in zip(self._probes, self._frames, strict=True):
             frames += search_keys.candidate_frames(self._database, probe, unread, self._sources)
         return len(self._frames[0]) > before
+
+
+def _spread(videos: Sequence[Sequence[Place]], count: int) -> list[Place]:
+    """About so many places, from all over each of the videos."""
+    each = max(1, count // max(len(videos), 1))
+    return [place for own in videos[:count] for place in own[:: math.ceil(len(own) / each)]]
 
 
 def _around(places: Iterable[Place], reach: int) -> set[Place]:

@@ -1,13 +1,13 @@
 """A query's vectors, by each of the encoders whose vectors the library holds."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from reelgraph.generation.agreement import shipped_rarity
-from reelgraph.graphstore import search_keys
+from reelgraph.graphstore import corrections, search_keys
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.search_keys import Probe
 from reelgraph.ingest.captions.parser import parse_captions
@@ -17,6 +17,7 @@ from reelgraph.models.roles import Models
 from reelgraph.scene.graph import SceneGraph
 from reelgraph.scene.indexed import indexed_phrases
 from reelgraph.scene.text.words import WORD
+from reelgraph.search.proper_names import with_names, without_names
 from reelgraph.search.query import Query, Wanted, understood
 from reelgraph.settings import Settings
 
@@ -30,6 +31,8 @@ class Asked:
     query: Query = field(default_factory=Query)
     probes: Sequence[Probe] = ()
     """One for each of the query's parts, or none if nothing can match."""
+    showing: Mapping[str, list[int]] | None = None
+    """If it has proper names, the positions of the frames that show them, by version."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,12 @@ class Probes:
     def of_text(self, text: str) -> Asked:
         if not (WORD.search(text) and any(self._encoders.values())):
             return Asked()
-        query = understood(text, self._parsed, shipped_rarity())
-        return Asked(query, [*map(self._probe, query.parts)])
+        plain, named = without_names(text, corrections.proper_names(self.database))
+        query = understood(plain, self._parsed, shipped_rarity())
+        query = with_names(query, text, named) if named else query
+        names = [name for each in named if each.rank is not None for name in each.names]
+        showing = corrections.frames_showing(self.database, names) if names else None
+        return Asked(query, [*map(self._probe, query.parts)], showing)
 
     def of_picture(self, file: Path) -> Asked:
         picture = read_picture(file)

@@ -1,0 +1,1 @@
+"""Users' corrections to entities: rename, remove, merge and split."""
