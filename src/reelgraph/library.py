@@ -322,17 +322,35 @@ class Library:
         limit: int = 10,
         min_score: float | None = None,
         clips: _Path | None = None,
+        timeline: _Path | None = None,
     ) -> builtins.list[results.Moment]:
         """The moments that fit a text or look like a picture, best first. There may be none.
 
         `like` is a moment to look like, as `VIDEO@TIME`. `in_` has any of picture, speech and
-        screen. With `clips`, each moment is also cut out as a file in that folder.
+        screen. With `clips`, each moment is also cut out as a file in that folder. With
+        `timeline`, the moments are written to that `.otio`, `.xml` or `.edl` file.
         """
         from reelgraph.operations.search import Request, search
 
-        request = Request(text, image, like, video, in_, tag, folder, since, until, limit, clips)
+        filters = (tag, folder, since, until)
+        request = Request(text, image, like, video, in_, *filters, limit, clips, timeline)
         settings = self._settings.changed(min_score=min_score)
         return search(request, settings, self._database, self._thumbnails, self._models)
+
+    def cut(
+        self,
+        moments: Sequence[results.Moment | tuple[_Path, float, float]],
+        *,
+        clips: _Path | None = None,
+        timeline: _Path | None = None,
+    ) -> builtins.list[Path]:
+        """Write chosen moments as `search` would, and return the clips and then the timeline.
+
+        A video, a start and an end may stand for a moment.
+        """
+        from reelgraph.operations.editing import cut
+
+        return cut(moments, clips, timeline, self._database)
 
     def ask(self, question: str, *, video: _Path | None = None) -> results.Answer:
         """Answer a question about one video or the whole library, with the evidence for it."""

@@ -46,6 +46,10 @@ def search(
     clips: Annotated[
         str | None, typer.Option(metavar="DIR", help="Cut the moments out as files here.")
     ] = None,
+    timeline: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Write the moments as a .otio, .xml or .edl timeline."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find moments, best first."""
@@ -54,7 +58,7 @@ def search(
             opened.search, video=video, tag=tag, folder=folder, since=since, until=until
         )
         find = partial(filters, text, image=image, like=like, in_=in_)
-        moments = find(limit=limit, min_score=min_score, clips=clips)
+        moments = find(limit=limit, min_score=min_score, clips=clips, timeline=timeline)
         shown = moments if moments or as_json else find(limit=min(limit, _MOST_MISSES), min_score=0)
         videos = {} if as_json else {own: opened.find(own) for own in {m.video for m in shown}}
     if as_json:
@@ -62,8 +66,9 @@ def search(
     else:
         mark = "" if moments else "nearest miss: "
         told = [_told(moment, videos[moment.video], mark) for moment in shown]
+        told += [cell(f"timeline: {timeline}")] if timeline and moments else []
         print("\n\n".join(told if moments else ["no match", *told]))
-    if clips and not all(moment.clip for moment in moments):
+    if (clips and not all(moment.clip for moment in moments)) or (timeline and not moments):
         raise typer.Exit(1)
 
 

@@ -1,4 +1,4 @@
-"""A search from end to end: what is asked, the moments of frames and of passages, and clips."""
+"""A search from end to end: what is asked, the moments of frames and of passages, and files."""
 
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,8 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.search_scope import Scope
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.models.roles import Models
-from reelgraph.operations import lookup
+from reelgraph.operations import editing, lookup
 from reelgraph.operations.filters import video_filter
-from reelgraph.operations.search.clips import with_clips
 from reelgraph.operations.search.frames import FrameSearch
 from reelgraph.operations.search.like import liked_frame
 from reelgraph.operations.search.passages import PassageSearch
@@ -29,6 +28,7 @@ def search(
     request: Request, settings: Settings, database: Database, thumbnails: Thumbnails, models: Models
 ) -> list[results.Moment]:
     request.check()
+    editing.check_targets(request.clips, request.timeline)
     scope = _scope(request, database)
     probes = Probes(settings, database, models)
     count = max(_FEWEST_CANDIDATES, _CANDIDATES_PER_MOMENT * request.limit)
@@ -51,7 +51,7 @@ def search(
     for moment in sorted(found, key=lambda moment: -moment.score):
         distinct.setdefault((moment.video, moment.start, moment.end), moment)
     found = [*distinct.values()][: request.limit]
-    return found if request.clips is None else with_clips(found, Path(request.clips), database)
+    return editing.save_found(found, request.clips, request.timeline, database)
 
 
 def _scope(request: Request, database: Database) -> Scope:

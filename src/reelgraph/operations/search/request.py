@@ -38,6 +38,7 @@ class Request:
     until: str | date | None = None
     limit: int = 10
     clips: _Path | None = None
+    timeline: _Path | None = None
 
     @property
     def words(self) -> str:
