@@ -41,6 +41,11 @@ def test_an_upload_is_captioned_served_found_and_deleted(served, clip):
     assert picture == Path(get(path).json()["frames"][0]["thumbnail"]).read_bytes()
     alike = served.client.post("/search", files={"image": picture}).json()
     assert alike[0]["evidence"]["frames"][0]["time"] == 0.7
+    for folder, found in (("home", alike), ("allowed", [])):
+        within = {"folder": str(served.folder / folder)}
+        assert (
+            served.client.post("/search", params=within, files={"image": picture}).json() == found
+        )
     part = get(f"{path}/file", headers={"Range": "bytes=10-19"})
     assert (part.status_code, part.content) == (206, clip.read_bytes()[10:20])
     assert "html" not in part.headers["Content-Type"]
