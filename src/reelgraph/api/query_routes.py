@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,13 +11,15 @@ from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import BaseModel, JsonValue
 
 from reelgraph import results
+from reelgraph.api import editing_routes
 from reelgraph.api.dependencies import PREFIX, Served, checked_id
 from reelgraph.api.filters import Folder, Since, Tag, Until
 from reelgraph.api.security import COOKIE, cookie_value
-from reelgraph.errors import InputError, SettingsError
+from reelgraph.errors import InputError, NotFoundError, SettingsError
 from reelgraph.settings import MAX_MOMENTS, MAX_SEARCH_CHARACTERS
 
 router = APIRouter(tags=["library"])
+router.include_router(editing_routes.router)
 
 Within = Annotated[str | None, Query(description="Search only the video with this id.")]
 Limit = Annotated[int, Query(ge=1, le=MAX_MOMENTS)]
@@ -34,7 +37,11 @@ class Health(BaseModel):
     status: Literal["ok"]
 
 
-@router.get("/search")
+@router.get(
+    "/search",
+    response_model=list[results.Moment],
+    responses=editing_routes.downloads("otio", "xml", "edl"),
+)
 def search(
     served: Served,
     q: Annotated[str | None, Query(max_length=MAX_SEARCH_CHARACTERS)] = None,
@@ -51,11 +58,13 @@ def search(
     until: Until = None,
     limit: Limit = 10,
     min_score: MinScore = None,
-) -> list[results.Moment]:
-    """The moments that fit a text, best first. With no match, the list is empty."""
+    format: Literal["json", editing_routes.Timeline] = "json",
+) -> Response | list[results.Moment]:
+    """The moments that fit a text, best first, as a list that may be empty or as a timeline."""
     if like is not None and not _LIKE.fullmatch(like):
         raise SettingsError("Cannot use like: give a video's id, an @ and a time in seconds.")
-    return served.library.search(
+    find = partial(
+        served.library.search,
         q,
         like=like,
         in_=in_,
@@ -67,6 +76,12 @@ def search(
         limit=limit,
         min_score=min_score,
     )
+
+    def write(path: Path) -> None:
+        if not find(timeline=path):
+            raise NotFoundError("Nothing matches, so there is no timeline.")
+
+    return find() if format == "json" else editing_routes.download(format, write)
 
 
 @router.post("/search")

@@ -2,6 +2,7 @@
 
 import { clock, h, load, note, stretch } from "./dom.js";
 import { filterFields, filtersOf } from "./filters.js";
+import { createPicking } from "./picking.js";
 import { address, api, get, go, request, thumbnail } from "./server.js";
 
 const LIMIT = 20;
@@ -57,7 +58,7 @@ export async function searchView({ query }) {
         h("input", { type: "file", accept: "image/*,.heic,.heif", onchange }),
       ),
     ),
-    h("div", { class: "row" }, h("label", {}, "In", place), filterFields(query)),
+    h("div", { class: "row narrowing" }, h("label", {}, "In", place), filterFields(query)),
   );
   const { q, like, min_score } = query;
   if (q || like) {
@@ -68,17 +69,16 @@ export async function searchView({ query }) {
 }
 
 async function outcome(ask, filters) {
-  const listed = (moments, missed) =>
-    h(
-      "ol",
-      { class: "hits" },
-      moments.map((moment) => hit(moment, missed, filters)),
-    );
+  function listed(moments, missed) {
+    const picking = missed ? null : createPicking(moments);
+    const hits = moments.map((moment, at) => hit(moment, missed, filters, picking?.labels[at]));
+    return [picking?.form, h("ol", { class: "hits" }, hits)];
+  }
   const moments = await ask({ ...filters, limit: LIMIT });
   if (moments.length) return listed(moments, false);
   const misses = await ask({ ...filters, limit: MOST_MISSES, min_score: 0 });
   return [
-    h("p", {}, "No match."),
+    h("p", { class: "answer" }, "No match."),
     misses.length > 0 && [h("h2", {}, "Nearest misses"), listed(misses, true)],
   ];
 }
@@ -89,7 +89,7 @@ function liked(like) {
   return h("p", {}, "More like ", h("a", { href }, `the moment at ${clock(Number(time) || 0)}`));
 }
 
-function hit({ video, name, start, end, score, evidence }, missed, filters) {
+function hit({ video, name, start, end, score, evidence }, missed, filters, pick) {
   const [frame] = evidence.frames;
   const { passages } = evidence;
   const { picture, meaning, words, phrase } = evidence.signals;
@@ -120,8 +120,10 @@ function hit({ video, name, start, end, score, evidence }, missed, filters) {
           "p",
           {},
           h("strong", {}, name),
-          ` ${stretch(start, end)} `,
-          h("span", { class: "score" }, `${missed ? "not a match, " : ""}score ${score.toFixed(2)}`),
+          " ",
+          h("span", { class: "unbroken" }, stretch(start, end)),
+          " ",
+          h("span", { class: "score" }, `${missed ? "not a match," : "score"} ${score.toFixed(2)}`),
         ),
         passages.map(({ source, text }) =>
           h("p", {}, `${SOURCES[source]}: “`, h("bdi", {}, text), "”"),
@@ -136,9 +138,14 @@ function hit({ video, name, start, end, score, evidence }, missed, filters) {
       ),
     ),
     h(
-      "a",
-      { class: "more", href: address("/search", { like: `${video}@${frame.time}`, ...filters }) },
-      "More like this",
+      "div",
+      { class: "row actions" },
+      pick,
+      h(
+        "a",
+        { href: address("/search", { like: `${video}@${frame.time}`, ...filters }) },
+        "More like this",
+      ),
     ),
   );
 }
