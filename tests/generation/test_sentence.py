@@ -2,7 +2,7 @@
 
 import pytest
 
-from reelgraph.generation.brief import linearise, whole_brief
+from reelgraph.generation.brief import Brief, BriefEntity, linearise, whole_brief
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.planning import focused_briefs, merged_brief
 from reelgraph.generation.sentence import write_caption
@@ -44,6 +44,11 @@ def subgraph(models):
 def test_a_sentence_survives_the_round_trip(models, subgraph, sentence):
     (frame,) = subgraph(sentence).frames
     assert decode([whole_brief(frame)], models.decoder) == [sentence]
+
+
+def test_a_bare_plural_is_told_once(models):
+    brief = Brief((BriefEntity(0, "cars"),), ())
+    assert decode([brief], models.decoder) == ["There are cars."]
 
 
 def test_the_text_that_the_shipped_decoder_was_trained_on(subgraph):

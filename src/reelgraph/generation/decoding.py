@@ -30,6 +30,9 @@ def _decode_batch(texts: Sequence[str], briefs: Sequence[Brief], decoder: TextMo
         searched = decoder.generate([texts[at] for at in again], _MAX_TOKENS, _BEAMS)
         for at, beams in zip(again, searched, strict=True):
             sentences[at] = min(beams, key=lambda beam: departure(beam, briefs[at]))
+            if not briefs[at].facts and departure(sentences[at], briefs[at])[0]:
+                # Given only "cars", it may go on and on: "cars, cars, cars".
+                sentences[at] = " and ".join(each.wording for each in briefs[at].entities)
     if not all(map(WORD.search, sentences)):
         raise ModelError("The decoder wrote nothing. Check that it is a graph-to-text model.")
     tidy = (" ".join(sentence.split()) for sentence in sentences)
