@@ -5,6 +5,7 @@ import json
 import math
 import re
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -19,6 +20,7 @@ from reelgraph.scene.corrections.original import Original
 from reelgraph.scene.widths import MOST_WIDTH
 
 _Kept = TypeVar("_Kept")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 VIDEO_ID = "[0-9a-f]{16}"
 THUMBNAIL = r"[0-9]{9,12}\.jpg"
@@ -64,11 +66,6 @@ def to_json(kept: Anchors | Original) -> str:
 def from_json(kind: type[_Kept], text: str) -> _Kept:
     kept: _Kept = _adapter(kind).validate_json(text)
     return kept
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
 
 
 def _json_of(kind: type) -> AfterValidator:

@@ -37,7 +37,7 @@ def worded_passages(inquiry: Inquiry) -> Answer | None:
 
 
 def planned(inquiry: Inquiry) -> Answer | None:
-    names = sorted({name for name, _ in inquiry.names})[:_MOST_NAMES]
+    names = sorted({each.name for each in inquiry.names})[:_MOST_NAMES]
     plan = _said(inquiry, planning.request(inquiry.question, inquiry.video, names))
     if plan is None:
         return None
