@@ -2,7 +2,8 @@
 
 import builtins
 import os
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Generator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -131,6 +132,24 @@ class Library:
 
                 done = iter(cluster.ingest(ray, files, settings, self._database, self._progress))
         return [failure(path.name, fault) if fault else next(done) for path, fault in found]
+
+    def watch(
+        self,
+        source: _Path,
+        *,
+        name: str | None = None,
+        segment: float | None = None,
+        keep_days: float | None = None,
+        stop: threading.Event | None = None,
+    ) -> Generator[results.Ingested]:
+        """Ingest what comes into a folder, or record a stream, until `stop` is set.
+
+        A stream is an RTSP or HTTP address. Its recordings go by `name`, last `segment` seconds
+        each, and are kept for `keep_days`. A stored video keeps its current version.
+        """
+        from reelgraph.operations.watch import watch
+
+        return watch(source, self._ingestion(self._settings), name, segment, keep_days, stop)
 
     def import_captions(
         self, file: _Path, *, video: _Path | None = None

@@ -104,6 +104,9 @@ class Settings(BaseModel):
     cache: _Folder = Field(default_factory=lambda: user_cache_path("reelgraph", appauthor=False))
 
     skip_folders: Annotated[tuple[_Name, ...], _separated_by(",")] = ()
+    settle_seconds: Annotated[float, Field(ge=0, le=86_400)] = 5
+    segment: Annotated[float, Field(ge=1, le=3600)] = 60
+    keep_days: Annotated[float, Field(gt=0, le=36_500)] | None = None
 
     frames: Annotated[int, Field(ge=1, le=MAX_FRAMES)] | None = None
     every: Annotated[float, Field(ge=0.01)] | None = None
@@ -156,6 +159,11 @@ class Settings(BaseModel):
     def uploads(self) -> Path:
         """Each video that came over HTTP has a folder here."""
         return self.home / "uploads"
+
+    @property
+    def recordings(self) -> Path:
+        """Each stream has a folder here, for its segments."""
+        return self.home / "recordings"
 
     @property
     def unfinished(self) -> Path:

@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import socket
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from reelgraph.api import ask_routes, error_responses, job_routes, pages, query_
 from reelgraph.api.dependencies import PREFIX, Services
 from reelgraph.api.jobs import Jobs
 from reelgraph.api.security import SecurityMiddleware
+from reelgraph.api.watching import watching
 from reelgraph.errors import InputError, SettingsError
 from reelgraph.library import Library
 from reelgraph.settings import Settings
@@ -22,12 +24,15 @@ log = logging.getLogger(__name__)
 _CLOSING_SECONDS = 3
 
 
-def run(host: str, port: int, home: Path | None, config: Path | None) -> None:
+def run(
+    host: str, port: int, home: Path | None, config: Path | None, watch: Sequence[str] = ()
+) -> None:
     settings = Settings.load(config, home=home)
     with (
         _listener(host, port, settings) as listener,
         Jobs(settings) as jobs,
         Library(home, config=config, progress=jobs.report) as library,
+        watching(library, watch),
     ):
         library.db_start()
         jobs.start(library)

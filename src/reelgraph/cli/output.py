@@ -46,7 +46,7 @@ def print_videos(videos: Iterable[Video]) -> None:
             v.added_at and f"{datetime.fromisoformat(v.added_at).astimezone():%Y-%m-%d}",
             v.name,
             ", ".join(v.tags),
-            "" if v.path else "no file",
+            "missing" if v.missing else "" if v.path else "no file",
         )
         for v in videos
     ]

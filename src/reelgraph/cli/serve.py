@@ -18,9 +18,13 @@ def serve(
     port: Annotated[
         int, typer.Option(metavar="P", min=0, max=65_535, help="The port; 0 takes a free one.")
     ] = 8000,
+    watch: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FOLDER", help="Ingest what comes into this folder. Repeatable."),
+    ] = None,
 ) -> None:
     """Serve the web page and the HTTP API."""
     from reelgraph.api.server import run
 
     with messages():
-        run(host, port, **context.obj)
+        run(host, port, watch=watch or (), **context.obj)

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from reelgraph.errors import InputError
@@ -35,18 +35,31 @@ def video_files(
     A file that is named is tried whatever its suffix. In folders, the suffix decides.
     A folder that is named is never skipped.
     """
-    names = (re.escape(name.strip(" /")) for name in (*_HOUSEKEEPING, *skip_folders))
-    unwanted = re.compile("|".join(names).replace(r"\*", ".*"), re.IGNORECASE)
+    unwanted = _unwanted(skip_folders)
     for path in paths:
         if not os.path.isdir(path):
             yield path, None
-        elif found := list(_walk(path, unwanted)):
+        elif found := list(_walk(path, unwanted, is_video, logging.INFO)):
             yield from found
         else:
             yield path, InputError(f"{path}: the folder holds no video files.")
 
 
-def _walk(top: Path, unwanted: re.Pattern[str]) -> Iterator[tuple[Path, InputError | None]]:
+def possible_videos(
+    folder: Path, skip_folders: Iterable[str]
+) -> Iterator[tuple[Path, InputError | None]]:
+    """As `video_files` of a folder, but quietly, and by names alone: no file is opened."""
+    return _walk(folder, _unwanted(skip_folders), may_be_video, logging.DEBUG)
+
+
+def _unwanted(skip_folders: Iterable[str]) -> re.Pattern[str]:
+    names = (re.escape(name.strip(" /")) for name in (*_HOUSEKEEPING, *skip_folders))
+    return re.compile("|".join(names).replace(r"\*", ".*"), re.IGNORECASE)
+
+
+def _walk(
+    top: Path, unwanted: re.Pattern[str], wanted: Callable[[Path], bool], level: int
+) -> Iterator[tuple[Path, InputError | None]]:
     unreadable: list[OSError] = []
     visited, others, skipped = set(), [], []
     for folder, folders, files in os.walk(top, onerror=unreadable.append, followlinks=True):
@@ -59,7 +72,7 @@ def _walk(top: Path, unwanted: re.Pattern[str]) -> Iterator[tuple[Path, InputErr
         skipped += [name for name in shown if unwanted.fullmatch(name)]
         folders[:] = [name for name in shown if not unwanted.fullmatch(name)]
         for name in sorted(name for name in files if not name.startswith(".")):
-            if _is_video(Path(folder, name)):
+            if wanted(Path(folder, name)):
                 yield Path(folder, name), None
             elif not name.lower().endswith(subtitle_files.SUFFIXES):  # which go with a video
                 others.append(name)
@@ -68,10 +81,14 @@ def _walk(top: Path, unwanted: re.Pattern[str]) -> Iterator[tuple[Path, InputErr
     for kind, names in (("file(s) that are not videos", others), ("folder(s) by name", skipped)):
         if names:
             some = ", ".join([*dict.fromkeys(names)][:5])
-            log.info("%s: passed over %d %s: %s", top, len(names), kind, some)
+            log.log(level, "%s: passed over %d %s: %s", top, len(names), kind, some)
 
 
-def _is_video(path: Path) -> bool:
+def may_be_video(path: Path) -> bool:
+    return path.suffix.lower() in (*_SUFFIXES, ".webp") and not path.name.startswith(".")
+
+
+def is_video(path: Path) -> bool:
     if path.suffix.lower() == ".webp":  # most are photographs
         from reelgraph.ingest.picture_file import is_animated
 

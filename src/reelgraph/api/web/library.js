@@ -128,6 +128,7 @@ function pageOf({ total, covers }, page, asked, selection, signal) {
         caption,
         h("p", { class: "note" }, `${cover.name} · ${videoFacts(cover)}`),
         note(videoDate(cover)),
+        cover.missing && note("Its file is missing."),
       ),
     );
   });

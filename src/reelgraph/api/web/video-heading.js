@@ -54,6 +54,7 @@ export function videoHeading(shown, versions, query) {
     videoFacts(shown),
     count(shown.frames.length, "frame"),
     shown.partial && "the file is cut off or damaged",
+    shown.missing && "the file is missing",
     videoDate(shown),
   ];
   const folder = shown.path?.replace(/[^/\\]*$/, "");

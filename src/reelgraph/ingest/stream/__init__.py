@@ -1,0 +1,1 @@
+"""Recording a live stream as files."""
