@@ -62,10 +62,10 @@ def watch(
 
 
 def _report(outcome: Ingested, as_json: bool) -> None:
+    if outcome.error:
+        say(f"error: {outcome.error}")
     if as_json:
         print(json.dumps(asdict(outcome)), flush=True)
     elif outcome.video:
         row = outcome.status, outcome.video, f"version {outcome.version}", outcome.name
         print(*map(cell, row), sep="  ", flush=True)
-    if outcome.error:
-        say(f"error: {outcome.error}")

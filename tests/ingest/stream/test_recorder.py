@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import av
 import psutil
 import pytest
+from PIL import Image
 
 from reelgraph import InputError, SettingsError
 from reelgraph.ingest.stream.address import Address, looks_like_address
@@ -17,7 +18,7 @@ from reelgraph.ingest.video.file import VideoFile
 from reelgraph.ingest.video.recording_time import recorded_at
 from reelgraph.ingest.video.sound import Sound
 from tests.camera import KEY, Camera
-from tests.clips import read_clock, write_clip
+from tests.clips import clock, read_clock, write_clip
 from tests.serving import until
 
 
@@ -120,8 +121,10 @@ def test_a_file_on_a_server_is_no_stream(door, server, tmp_path):
             return self
 
     clip = write_clip(tmp_path / "clip.mp4", options={"movflags": "faststart"})
-    server.otherwise = 200, Binary(clip.read_bytes()), {}
-    assert "not a live stream" in refusal(f"{server.url}/clip.mp4?key={KEY}", door)
+    Image.fromarray(clock(0)).save(snapshot := tmp_path / "snapshot.jpg")
+    for file in (clip, snapshot):
+        server.otherwise = 200, Binary(file.read_bytes()), {}
+        assert "not a live stream" in refusal(f"{server.url}/{file.name}?key={KEY}", door)
 
 
 def test_one_name_has_one_recorder(door):

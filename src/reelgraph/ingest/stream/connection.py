@@ -52,7 +52,8 @@ def _connect(url: str, folder: Path, seconds: float, stop: threading.Event) -> N
     with av.open(
         url, "r", container_options=_OPTIONS, timeout=timeout, metadata_errors="replace"
     ) as source:
-        if source.duration and source.size:  # it would be recorded over and over
+        still = source.format.name.endswith(("_pipe", "image2"))
+        if source.size and (source.duration or still):  # it would be recorded over and over
             raise InputError("it is a file, not a live stream. Download it, and ingest that")
         for number, _ in enumerate(record(source, folder, seconds, asked, stop.is_set)):
             if number == 0:

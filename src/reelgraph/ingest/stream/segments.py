@@ -128,9 +128,9 @@ class _Segment:
         packet.duration = round(length / _TICK)
         self._file.mux(packet)
 
-    def add_sound(self, packet: av.Packet[av.AudioStream], clock: _Clock) -> None:
+    def add_sound(self, packet: av.Packet[Any], clock: _Clock) -> None:
         """Pieces follow one another, except where the stream's stamps show a gap."""
-        frames = []
+        frames: list[Any] = []
         with suppress(av.InvalidDataError):  # a damaged piece is a gap, and no reason to hang up
             frames = packet.decode()
         for frame in frames:
