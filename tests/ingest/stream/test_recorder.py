@@ -55,6 +55,7 @@ def test_a_stream_that_is_cut_off_and_comes_back_loses_no_picture(door, caplog, 
         until(lambda: caplog.text.count("Not recording 127.0.0.1") >= 2)
     files = segments(door)
     assert [pictures(file) for file in files] == [30, 30, 20] * 2
+    assert len({file.read_bytes() for file in files}) == len(files)
     assert caplog.text.count("Recording 127.0.0.1") == 2
     for file in files:
         assert began <= start_of(file) <= datetime.now(UTC)

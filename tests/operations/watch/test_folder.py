@@ -7,6 +7,7 @@ import pytest
 
 from reelgraph import DatabaseError, InputError, SettingsError
 from reelgraph.ingest.identity import content_id
+from reelgraph.operations.ingest.pipeline import Ingestion
 from reelgraph.operations.watch import folder as folder_watch
 from reelgraph.operations.watch import survey
 from tests.clips import clock, write_clip
@@ -103,13 +104,19 @@ def test_a_restart_reads_no_unchanged_file(library, watching, inbox, monkeypatch
     assert {row.name for row in rows if row.video} == {"z.mp4", "bad.mp4", "unwanted.mp4"}
 
 
-def test_a_stored_video_keeps_its_current_version(library, watching, inbox, captioner, tmp_path):
+@pytest.mark.parametrize("raced", [False, True])
+def test_a_stored_video_keeps_its_current_version(
+    library, watching, inbox, captioner, tmp_path, monkeypatch, raced
+):
+    """Also if another command stores it just after the watch has looked for it."""
     library.ingest(file := clip(tmp_path / "a.mp4"))
     row = {"video": "a.mp4", "time": 1, "caption": "a man riding a horse"}
     (tmp_path / "own.jsonl").write_text(json.dumps(row))
     library.import_captions(tmp_path / "own.jsonl")
     captioner.requests.clear()
     file.rename(inbox / "a.mp4")
+    misses, follow = [None] * raced, Ingestion.follow
+    monkeypatch.setattr(Ingestion, "follow", lambda *a: misses.pop() if misses else follow(*a))
     with watching(inbox) as rows:
         until(lambda: "a.mp4" in places(library, inbox))
     assert (rows, captioner.requests, library.find("a.mp4").version) == ([], [], 2)

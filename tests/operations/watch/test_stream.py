@@ -48,7 +48,7 @@ def test_recording_goes_on_while_ingestion_waits(
     assert KEY not in told
 
 
-def test_what_a_crash_left_is_ingested_and_old_segments_go(library, watching, door, database):
+def test_what_a_crash_left_is_ingested_and_old_segments_go(library, watching, door):
     now, names = datetime.now(UTC), {}
     for shade, (use, days) in enumerate({"old": 9, "tagged": 8, "corrected": 7, "new": 1}.items()):
         left = unfinished_segment(door, now - timedelta(days))
@@ -58,11 +58,9 @@ def test_what_a_crash_left_is_ingested_and_old_segments_go(library, watching, do
         with watching(camera.url(), name="door") as rows:
             until(lambda: len(rows) == 4)
         library.tag(names["tagged"], "fox")
-        correct = "MATCH (video:Video {name: $name}) CREATE (video)-[:HAS_CORRECTION]->(:Stand_in)"
-        database.write(correct, name=names["corrected"])
+        library.correct(names["corrected"], "rename", "man", "Marco")
         with watching(camera.url(), name="door", keep_days=2):
             until(lambda: not (door / names["old"]).exists())
-    database.write("MATCH (correction:Stand_in) DETACH DELETE correction")
     kept = [names[use] for use in ("tagged", "corrected", "new")]
     assert [video.name for video in library.list()] == kept
     assert sorted(file.name for file in door.glob("door-*")) == kept

@@ -110,7 +110,8 @@ class _Segment:
         self._folder, self._samples = folder, 0
         when = datetime.fromtimestamp(start, UTC)
         self._file = av.open(str(unfinished_segment(folder, when)), "w", "mp4", options=_MP4)
-        self._file.metadata["creation_time"] = when.isoformat()
+        # The first keeps only seconds. Two segments with the same bytes would be one video.
+        self._file.metadata.update(creation_time=when.isoformat(), comment=when.isoformat())
         try:
             self._pictures = self._file.add_stream_from_template(pictures, opaque=True)
         except ValueError:

@@ -31,10 +31,8 @@ def changes(
                 )
                 fresh = False
                 # The system's watch ends with the folder, though a new one may get its inode.
-                if (
-                    _identity(folder) != identity
-                    or (watchfiles.Change.deleted, str(folder)) in events
-                ):
+                deleted = (watchfiles.Change.deleted, str(folder)) in events
+                if deleted or _identity(folder) != identity:
                     break
 
 

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from reelgraph.errors import ReelgraphError
+from reelgraph.errors import ReelgraphError, explained
 from reelgraph.graphstore import reads
 from reelgraph.ingest.journal import in_use
 from reelgraph.operations import lookup
@@ -41,6 +41,6 @@ def store(video: str, path: Path, ingestion: Ingestion) -> Ingested | None:
         stored = lookup.stored_video(ingestion.database, video)
         version = lookup.find_version(ingestion.database, stored, None)
         caption(stored, version, False, ingestion.settings, ingestion.database, ingestion.models)
-    except ReelgraphError as error:  # the video is stored all the same
-        log.warning("%s", error)
+    except (ReelgraphError, OSError) as error:  # the video is stored all the same
+        log.warning("%s", explained(error))
     return outcome
