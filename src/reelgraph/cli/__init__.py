@@ -17,6 +17,7 @@ from reelgraph.cli import (
     terminal,
     transcripts,
     versions,
+    watch,
 )
 from reelgraph.errors import ReelgraphError, SettingsError, explained
 
@@ -29,7 +30,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(terminal.global_options)
-for commands in (ingest, browse, transcripts, search, ask, serve, mcp, versions, admin, demo):
+_GROUPS = (ingest, watch, browse, transcripts, search, ask, serve, mcp, versions, admin, demo)
+for commands in _GROUPS:
     app.add_typer(commands.app)
 
 
