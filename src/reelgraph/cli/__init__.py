@@ -9,6 +9,7 @@ from reelgraph.cli import (
     admin,
     ask,
     browse,
+    corrections,
     demo,
     ingest,
     mcp,
@@ -30,8 +31,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.callback()(terminal.global_options)
-_GROUPS = (ingest, watch, browse, transcripts, search, ask, serve, mcp, versions, admin, demo)
-for commands in _GROUPS:
+_CHANGING = (ingest, watch, corrections)
+_READING = (browse, transcripts, search, ask, serve, mcp)
+for commands in (*_CHANGING, *_READING, versions, admin, demo):
     app.add_typer(commands.app)
 
 
