@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from reelgraph.results import Passage
@@ -72,3 +74,13 @@ def test_a_phrase_runs_on_into_a_neighbour_that_is_near_and_needed():
     assert found("able to use", second) == [first]
     assert found("is frustrating", second) == []
     assert found("use your computer", passage(second.text, 60)) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "found"), [("sushi", False), ("food with no rice", False), ("cheap local food", True)]
+)
+def test_text_on_screen_must_be_closer_in_meaning_to_a_short_or_negative_query(query, found):
+    said = passage("This is a very popular dish")
+    phrase = Phrase(query, set())
+    assert phrase.fit(said, [], [], 0.55).score > 0.5
+    assert (phrase.fit(replace(said, source="screen"), [], [], 0.55).score > 0.5) == found

@@ -2,7 +2,7 @@ import pytest
 
 from reelgraph.generation.agreement import shipped_rarity
 from reelgraph.search.spelling import corrected, is_english
-from reelgraph.search.wording import absences, steps, with_clothes
+from reelgraph.search.wording import absences, is_shot, steps, with_clothes
 
 
 @pytest.mark.parametrize(
@@ -70,3 +70,8 @@ def test_a_colour_alone_is_what_someone_wears():
     assert with_clothes("a woman in black is singing") == "a woman in black clothes is singing"
     for text in ("a woman in black shoes", "a car in red", "a man in black and white"):
         assert with_clothes(text) == text
+
+
+def test_a_kind_of_shot_is_told_from_a_thing_in_one():
+    assert all(map(is_shot, ["close-up", "a close up shot", "from above", "aerial view"]))
+    assert not any(map(is_shot, ["drone", "a close-up of a cat", "cars from above"]))

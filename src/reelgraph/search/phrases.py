@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from reelgraph.results import Passage
-from reelgraph.scene.passages import shared_seconds
+from reelgraph.scene.passages import SCREEN, shared_seconds
 from reelgraph.scene.text.lexicon import lemmas
 from reelgraph.scene.text.terms import folded, plain_words, terms
 from reelgraph.scene.text.words import is_function_word
+from reelgraph.search.wording import absences
 
 _RUNS_ON_SECONDS = 3
 """A phrase may go on into a passage that follows so soon."""
@@ -26,6 +27,9 @@ _MEANING, _WORDS, _BIAS, _MOST_BY_MEANING = 10, 2, -4.6, 0.9
 """Log-odds. A score of 0.5 takes a cosine of 0.48, or of 0.28 with all of the words."""
 _SCRAP_WORDS, _SCRAP = 4, -1.3
 """Log-odds for each word that a passage has under so many. A logo or a label seems to mean much."""
+_FEW_WORDS, _LOOSE_SCREEN = 2, -1.2
+"""Log-odds for text on screen that lacks some of the query's words, where meaning misleads most:
+the query is that short, or it rules something out, which the encoder does not hear."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class Phrase:
         self._exact = _EXACT["telling" if telling else "everyday" if self._content else "empty"]
         # One known word is not taken for another, as "painting" would be for "pointing".
         loose = len(words) > 2 or any(word.isalpha() and not lemmas(word) for word in words)
+        self._is_vague = len(self._content) <= _FEW_WORDS or bool(absences(text.lower())[1])
         self._may_be_near = loose and telling and len(self._letters) >= _FEWEST_NEAR_LETTERS
 
     def fit(
@@ -61,6 +66,7 @@ class Phrase:
         words = len(self._content & own) / len(self._content) if self._content else 0
         scrap = max(0, _SCRAP_WORDS - len(own)) * (1 - words)
         odds = _MEANING * meaning + _WORDS * words + _SCRAP * scrap + _BIAS
+        odds += _LOOSE_SCREEN * (self._is_vague and passage.source == SCREEN and words < 1)
         score = _MOST_BY_MEANING / (1 + math.exp(-odds)) * (1 if self._numbers <= own else 0.4)
         best = Fit([passage], score, {"meaning": meaning, "words": words, "phrase": 0})
         for run in _runs(passage, before, after):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from reelgraph.scene.graph import Mention, SceneGraph
+from reelgraph.scene.text.lexicon import lemmas
 from reelgraph.scene.text.phrases import DETERMINERS
 from reelgraph.scene.text.words import WORD, is_function_word, stem
 from reelgraph.search import wording
@@ -30,6 +31,13 @@ class Wanted:
     def prompt(self) -> str:
         """For the encoders. Of "no people", no text is left."""
         return self.text or "a place"
+
+    @property
+    def is_all_parsed(self) -> bool:
+        """The parser may lose a thing, as it does the second in "a child building a sandcastle"."""
+        words = (f"{m.name} {' '.join(m.attributes)} {m.wording}" for m in self.graph.mentions)
+        lost = content_stems(self.text) - content_stems(" ".join(words)) - DETERMINERS
+        return all(lemmas(word).keys() - {"NOUN"} or not word.isalpha() for word in lost)
 
     @property
     def things(self) -> list[str]:

@@ -9,9 +9,11 @@ from reelgraph.search.matching import Match
 
 Weights = Mapping[str, float]
 
-UNFITTED: Weights = {"counts": 1.2, "unwanted_context": -5, "passages": 2}
+UNFITTED: Weights = {"counts": 1.2, "unwanted_context": -5, "passages": 2, "shot": 3}
 """Too few of the fitting queries have these signals, so their weights are set by judgement."""
-# Log-odds, fitted for the default models by `benchmarks.search_fit`.
+# Log-odds, fitted for the default models by `benchmarks.search_fit`. Its cut-off lets too many
+# absent things through among 300 clips, so `length` is 0.5 above the fit and `bias` 0.9 below it.
+# That raises the bar for a query of a few words, and leaves a sentence's as it is.
 WITH_PICTURES: Weights = {
     "picture": 32.2,
     "picture_context": 32.2,
@@ -23,8 +25,8 @@ WITH_PICTURES: Weights = {
     "words": 0.5,
     **UNFITTED,
     "size": -1.2,
-    "length": 2.4,
-    "bias": -7.4,
+    "length": 2.9,
+    "bias": -8.3,
 }
 TEXT_ONLY: Weights = {
     "meaning": 5.9,

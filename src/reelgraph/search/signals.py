@@ -9,10 +9,12 @@ from reelgraph.models.fitted import FORMER_ENCODER, FORMER_IMAGE_ENCODER
 from reelgraph.scene.candidates import CandidateFrame
 from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.text.terms import plain_words
+from reelgraph.scene.text.words import head, stem
 from reelgraph.search import scores
 from reelgraph.search.matching import Match, facts, is_denied, match
 from reelgraph.search.query import Query, Wanted, content_stems
 from reelgraph.search.scores import Judged, Weights
+from reelgraph.search.wording import absences, is_shot
 
 REACH = 2
 """A frame's context is itself and this many frames on each side."""
@@ -38,7 +40,10 @@ def judge(
     setting = {
         "length": math.log(len(words) or 1),
         "size": math.log(min(max(clips, _CLIPS_FITTED), _MOST_CLIPS) / _CLIPS_FITTED),
+        "shot": is_shot(wanted.text),
     }
+    all_parsed = wanted.is_all_parsed
+    ruled_out = {stem(head(m.name)) for m in wanted.absent if not (m.attributes or m.called)}
     matches = {g: match(wanted, g, vectors) for g in {each.frame.graph for each in frames}}
     places = {candidate.place: candidate for candidate in frames}
     judged = []
@@ -49,10 +54,12 @@ def judge(
         found, caption = matches[candidate.frame.graph], candidate.frame.caption
         if is_denied(wanted, candidate.frame, vectors):
             found, caption = replace(found, contradicted=True), ""
+        if ruled_out and ruled_out & content_stems(absences(caption.lower())[0]):
+            found = replace(found, unwanted=1)  # though the detector did not find it
         if query.typed:
             signals |= _graph(found, [matches[each.frame.graph] for each in around], rarities)
             signals |= setting
-            signals["whole_graph"] = min(found.fits, default=not wanted.text)
+            signals["whole_graph"] = min(found.fits, default=not wanted.text) * all_parsed
             signals["words"] = _share(words, content_stems(caption))
             if candidate.terms:
                 signals["passages"] = _share(words, candidate.terms)

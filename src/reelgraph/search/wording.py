@@ -33,6 +33,16 @@ _NOT_COLOURED = re.compile(
 _IN_COLOUR = re.compile(rf"(\w+) (?:dressed in|in|wearing) (?:{'|'.join(COLOURS)})\b(?= (\w+)|$|,)")
 _EMPTY = re.compile(r"\b(?:empty|deserted) ((?:\w+ )?\w+)")
 _ROOMS = frozenset((*PLACES, "room", "hall", "hallway", "square", "sidewalk", "pool", "city"))
+_SHOT = re.compile(
+    r"(?:an? )?(?:(?:extreme )?close[ -]?ups?(?: shots?)?"
+    r"|(?:seen |view )?from (?:above|below|behind)"
+    r"|(?:aerial|overhead|drone|wide|(?:low|high)[ -]angle|bird'?s[ -]eye) (?:shot|view|footage)s?)"
+)
+
+
+def is_shot(text: str) -> bool:
+    """Whether a lower-case text names only a kind of shot, which no picture fits very well."""
+    return bool(_SHOT.fullmatch(text))
 
 
 def with_clothes(text: str) -> str:
