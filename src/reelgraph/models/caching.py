@@ -1,5 +1,6 @@
 """The roles that read text, as far as every back end shares them: a known text is not run again."""
 
+import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -12,6 +13,8 @@ from reelgraph.scene.embedding import Vectors
 
 MAX_INPUT_TOKENS = 512
 _CACHE_SIZE, _WIDE_CACHE_SIZE = 20_000, 4000
+_CONTROL_TOKEN = re.compile(r"<(/?s|pad|unk|mask)>")
+"""Unless it is spaced out, a tokenizer may take such text for an order."""
 
 Output = TypeVar("Output")
 
@@ -59,7 +62,8 @@ class CachedEncoder(ABC):
         self._cache: BatchCache[Vectors] = BatchCache(_CACHE_SIZE)
 
     def encode(self, phrases: Sequence[str]) -> dict[str, Vectors]:
-        return dict(zip(phrases, self._cache.get_many(phrases, self._encode), strict=True))
+        texts = [_CONTROL_TOKEN.sub(r"< \1 >", phrase) for phrase in phrases]
+        return dict(zip(phrases, self._cache.get_many(texts, self._encode), strict=True))
 
     @abstractmethod
     def _encode(self, phrases: list[str]) -> list[Vectors]: ...
