@@ -5,6 +5,7 @@ import torch
 from transformers import CompileConfig
 
 from reelgraph.errors import ModelError
+from reelgraph.models.torch import runtime
 from reelgraph.models.torch.batching import ROWS_BEFORE_COMPILING, AdaptiveBatcher, Generator
 from reelgraph.models.torch.runtime import using
 
@@ -72,8 +73,11 @@ def test_decoding_compiles_once_into_one_graph_and_says_the_same(reference, ques
     generator.size = len(items)
     plain = model._generator.generate(model._inputs, items, 4)
     assert generator.generate(model._inputs, items, 4) == plain
-    assert generator.generate(model._inputs, items[:1], 4) == plain[:1]
+    cache = generator._cache
+    assert generator.generate(model._inputs, items[-1:], 4) == plain[-1:]
     assert len(graphs) == 1
+    assert generator._cache is cache
+    assert cache.get_seq_length() > 0
 
 
 def test_a_compiler_that_fails_is_reported_and_the_job_goes_on(reference, caplog):
@@ -84,3 +88,16 @@ def test_a_compiler_that_fails_is_reported_and_the_job_goes_on(reference, caplog
     tokens = in_a_long_job(model, lacking).generate(model._inputs, BRIEFS, 8)
     assert tokens == model._generator.generate(model._inputs, BRIEFS, 8)
     assert "Cannot compile the model" in caplog.text
+
+
+def test_a_card_that_torch_has_no_code_for_is_passed_over_with_a_warning(monkeypatch, caplog):
+    def lacking(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", lacking)
+    monkeypatch.setattr(runtime, "_runs_on_cuda", runtime._runs_on_cuda.__wrapped__)
+    assert runtime.choose_device("auto") != "cuda"
+    assert "no kernel image" in caplog.text
+    with pytest.raises(ModelError, match="no cuda device"):
+        runtime.choose_device("cuda")

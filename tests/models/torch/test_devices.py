@@ -4,6 +4,7 @@ import torch
 from reelgraph.errors import ModelError
 from reelgraph.ingest.captions.parser import parse_captions
 from reelgraph.models.roles import Models
+from reelgraph.models.torch import runtime
 from reelgraph.models.torch.batching import ROWS_BEFORE_COMPILING
 from reelgraph.models.torch.runtime import choose_device
 from reelgraph.settings import Settings
@@ -16,6 +17,7 @@ from tests.models.test_transcriber import assert_hears
 def test_auto_takes_the_best_device_there_is(monkeypatch, cuda, mps, best):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    monkeypatch.setattr(runtime, "_runs_on_cuda", lambda: True)
     assert choose_device("auto") == best
 
 

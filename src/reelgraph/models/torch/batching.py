@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import torch
-from transformers import CompileConfig
+from transformers import CompileConfig, EncoderDecoderCache, StaticCache
 
 from reelgraph.errors import one_line
 from reelgraph.models.torch.runtime import is_out_of_memory
@@ -58,6 +58,8 @@ class Generator(AdaptiveBatcher):
         self._model = model
         self._cache_tokens = cache_tokens
         self._rows = 0
+        self._cache: Any = None
+        self._cache_shape = (0, 0, 0)
         self.compiling = CompileConfig(dynamic=False) if model.device.type == "cuda" else None
 
     def generate(
@@ -85,20 +87,32 @@ class Generator(AdaptiveBatcher):
 
     def _compiled(self, inputs: Any, max_tokens: int) -> list[list[int]] | None:
         try:
-            return self._tokens(
-                inputs,
-                max_tokens,
-                num_beams=1,
-                cache_implementation="static",
-                max_cache_len=self._cache_tokens or None,
-                compile_config=self.compiling,
-            )
+            cache = self._empty_cache(inputs, max_tokens)
+            options = {"num_beams": 1, "cache": cache, "compile_config": self.compiling}
+            return self._tokens(inputs, max_tokens, **options)
         except Exception as error:  # it needs Triton, a C compiler, and a model that suits it
+            self._cache = None
             if is_out_of_memory(error):
                 raise
             log.warning("Cannot compile %s, so it stays slower: %s.", self._name, one_line(error))
             self.compiling = None
             return None
+
+    def _empty_cache(self, inputs: Any, max_tokens: int) -> Any:
+        """The last call's, if it fits. A graph holds addresses, and is recorded anew for others."""
+        rows, given = inputs["input_ids"].shape if "input_ids" in inputs else (self.size, 1)
+        read = given if self._model.config.is_encoder_decoder else 0
+        written = max(self._cache_tokens, self._cache_shape[2], (1 if read else given) + max_tokens)
+        if self._cache is not None and self._cache_shape == (rows, read, written):
+            self._cache.reset()
+            return self._cache
+        config = self._model.config.get_text_config(decoder=True)
+        self._cache_shape = rows, read, written
+        self._cache = StaticCache(config=config, max_cache_len=written)
+        if read:
+            cross = StaticCache(config=config, max_cache_len=read)
+            self._cache = EncoderDecoderCache(self._cache, cross)
+        return self._cache
 
     def _tokens(self, inputs: Any, max_tokens: int, **options: Any) -> list[list[int]]:
         rows = self._model.generate(**inputs, max_new_tokens=max_tokens, do_sample=False, **options)

@@ -1,13 +1,17 @@
 """What every model that runs in torch needs: a device, and failures in Reelgraph's words."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import torch
 import transformers
 
 from reelgraph.errors import ModelError, ReelgraphError, one_line
+
+log = logging.getLogger(__name__)
 
 _OUT_OF_MEMORY = re.compile(
     "out of memory"  # CUDA's runtime and driver, Triton, and MPS
@@ -21,15 +25,28 @@ _OUT_OF_MEMORY = re.compile(
 def choose_device(wanted: str) -> str:
     """The device that was asked for, or for `auto` the best one that is there."""
     present = {
-        "cuda": torch.cuda.is_available(),
+        "cuda": wanted in ("auto", "cuda") and torch.cuda.is_available() and _runs_on_cuda(),
         "mps": torch.backends.mps.is_available(),
         "cpu": True,
     }
     if wanted == "auto":
         return next(device for device, found in present.items() if found)
     if not present[wanted]:
-        raise ModelError(f"torch finds no {wanted} device here. Set the device to auto or cpu.")
+        raise ModelError(f"torch finds no {wanted} device to use. Set the device to auto or cpu.")
     return wanted
+
+
+@cache
+def _runs_on_cuda() -> bool:
+    """torch also calls a card available for which it was built with no code."""
+    try:
+        torch.ones(1, device="cuda").sum().item()
+    except RuntimeError as error:
+        if is_out_of_memory(error):  # which the model that needs it will report
+            return True
+        log.warning("This build of torch cannot run on the GPU: %s.", one_line(error))
+        return False
+    return True
 
 
 def fastest_dtype(device: str) -> torch.dtype:
