@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import math
 import os
 import re
 from functools import cache
@@ -103,17 +104,20 @@ def _download(name: str) -> Path:
 
     `snapshot_download` would ask by the commit in the model's summary, which a mirror may not hold.
     """
-    from huggingface_hub import HfApi, is_offline_mode, snapshot_download
+    from huggingface_hub import HfApi, RepoFile, is_offline_mode, snapshot_download
 
     from reelgraph.models.http import new_client
     from reelgraph.models.hub_errors import explanation
 
-    log.info("Fetching the model %s", name)
     if not is_offline_mode():
         new_client(timeout=1).close()  # the hub's own would not say which variable is wrong
     hub = HfApi()
     try:
-        files = [] if is_offline_mode() else _needed(hub.list_repo_files(name))
+        listed = () if is_offline_mode() else hub.list_repo_tree(name, recursive=True)
+        sizes = {each.path: each.size for each in listed if isinstance(each, RepoFile)}
+        if files := _needed([*sizes]):
+            megabytes = math.ceil(sum(sizes[file] for file in files) / 1e6)
+            log.info("Fetching the model %s, which is %s MB.", name, f"{megabytes:,}")
         for file in files:
             hub.hf_hub_download(name, file)
         folder = Path(

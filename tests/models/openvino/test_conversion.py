@@ -69,6 +69,21 @@ def test_a_copy_that_is_cut_short_or_interrupted_is_made_again(settings):
     assert len([*settings.cache.rglob("*.blob")]) == 1
 
 
+def test_releases_share_a_cache_and_a_copy_goes_only_when_long_unused(settings, monkeypatch):
+    from reelgraph.models.openvino import conversion
+
+    def release(code):
+        monkeypatch.setattr(conversion, "_code", lambda: [conversion.without_prose(code)])
+        return bool(steps_of_loading(settings))
+
+    assert [release(b"x = 1"), release(b"x = 2")] == [True, True]
+    assert not release(b'"""A model."""\n\nx = (\n  1  # one\n)\n"""A number."""')
+    for folder in settings.cache.glob("tuned/*/"):
+        os.utime(folder, (0, 0))
+    assert [release(b"x = 1"), release(b"x = 3"), release(b"x = 1")] == [False, True, False]
+    assert len([*settings.cache.rglob("*.blob")]) == 2
+
+
 def test_a_copy_does_not_depend_on_the_threads_that_made_it(settings):
     """Or Ray's workers, which have one each, would store other graphs than a single process."""
     code = """
@@ -77,8 +92,9 @@ from reelgraph.models.roles import Models
 from reelgraph.settings import Settings
 scores, _ = Models(Settings.load(device="cpu")).parser._start_decoding(["A man rides a horse."])
 print(hashlib.sha256(scores).hexdigest())"""
-    assert python(code, OMP_NUM_THREADS="1", REELGRAPH_CACHE=str(settings.cache)) == python(code)
-    assert [*settings.cache.glob("tuned/parser-*")]
+    alone = python(code, OMP_NUM_THREADS="1", REELGRAPH_CACHE=str(settings.cache))
+    assert alone == python(code, OMP_NUM_THREADS="2")
+    assert [*settings.cache.glob("tuned/parser.*.*")]
 
 
 def test_a_cache_that_cannot_hold_it_is_named(settings):

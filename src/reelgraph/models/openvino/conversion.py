@@ -1,11 +1,14 @@
 """A model's networks are built on first use, and kept in the cache."""
 
+import ast
 import hashlib
 import json
 import logging
+import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -27,6 +30,8 @@ log = logging.getLogger(__name__)
 
 Build = Callable[[Checkpoint, Progress], Iterator[tuple[str, ov.CompiledModel]]]
 """Yields a model's networks by name."""
+_UNUSED_SECONDS = 30 * 86_400
+"""Until then, another copy for this processor may be in use by another release."""
 
 
 class Converted:
@@ -41,6 +46,8 @@ class Converted:
             with self._as_model_errors(), locked(lock, f"tuning the {role.replace('_', ' ')}"):
                 if not _is_complete(self._folder):  # another command may have just made it
                     self._convert(build, adapter, progress)
+        with suppress(OSError):  # the cache may be read-only
+            os.utime(self._folder)
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self.source / "tokenizer.json"))
@@ -55,8 +62,9 @@ class Converted:
     def _convert(self, build: Build, adapter: Path | None, progress: Progress) -> None:
         label = f"Tuning the {self._role.replace('_', ' ')}"
         log.info("%s for this processor. This happens once.", label)
-        for older in self._folder.parent.glob(f"{self._folder.name.rpartition('-')[0]}-*"):
-            shutil.rmtree(older)
+        for other in self._folder.parent.glob(f"{self._folder.stem}.*"):
+            if other == self._folder or time.time() - other.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(other)
         self._folder.mkdir()
         weights = Checkpoint(self.source, adapter, partial(progress, label))
         with threadpool_limits(1, "blas"):  # or the copy's last bits would depend on the threads
@@ -87,16 +95,32 @@ def is_converted(role: str, settings: Settings, source: Path) -> bool:
 
 
 def _folder(role: str, settings: Settings, source: Path) -> Path:
-    """Named by the processor, since machines may share a cache, and by all else that shapes it."""
+    """Named by the processor, since machines may share a cache, and by all else that shapes it.
+
+    The first release joined the parts with hyphens, and deletes all such copies but its own.
+    """
     revision = source.name  # the hub names a model's folder so
-    inputs = repr((hub.identity(role, settings), revision, ov.get_version())).encode() + _code()
+    inputs = repr((hub.identity(role, settings), revision, ov.get_version(), _code())).encode()
     digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), inputs))
-    return settings.cache / "tuned" / "-".join([role, *digests])
+    return settings.cache / "tuned" / ".".join([role, *digests])
 
 
 @cache
-def _code() -> bytes:
-    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+def _code() -> list[str]:
+    return [without_prose(file.read_bytes()) for file in sorted(Path(__file__).parent.glob("*.py"))]
+
+
+def without_prose(source: bytes) -> str:
+    """The same for code that differs only in its comments, docstrings and layout."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [each for each in node.body if not _is_docstring(each)]
+    return ast.dump(tree)
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _is_complete(folder: Path) -> bool:
