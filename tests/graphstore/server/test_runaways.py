@@ -43,7 +43,7 @@ def test_the_caller_is_answered_and_the_server_is_freed_with_every_write(own):
         written = writing.result()
     until(lambda: library.db_status().running)
     assert database.read("MATCH (n:Note) RETURN count(n) AS n") == [{"n": written}]
-    assert len(database.read("SHOW TRANSACTIONS")) == 1
+    until(lambda: len(database.read("SHOW TRANSACTIONS")) == 1)  # the watcher's come and go
 
 
 def test_a_write_that_a_restart_cuts_off_is_run_again(own):

@@ -16,7 +16,7 @@ class Clockwatcher:
         self.batches.append(len(questions))
         if len(self.batches) == self._fails_at:
             raise ModelError("It broke.")
-        return [f"A clock says {read_clock(picture):.1f}." for (picture,), _ in questions]
+        return [f"A clock says {read_clock(*each.pictures):.1f}." for each in questions]
 
 
 @pytest.fixture

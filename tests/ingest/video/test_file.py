@@ -1,4 +1,5 @@
 import struct
+from concurrent.futures import ThreadPoolExecutor
 
 import av
 import numpy as np
@@ -104,11 +105,17 @@ def _reserved(stream):
     coding.color_primaries, coding.color_trc, coding.colorspace = 3, 3, 3
 
 
+def _av1(path):
+    """Run as root, SVT-AV1 gives its caller's thread a real-time priority, which starves others."""
+    with ThreadPoolExecutor() as own:
+        return own.submit(write_clip, path, codec="libsvtav1", tune=tuned(preset="12")).result()
+
+
 KINDS = {
     "trimmed.MOV": lambda path: _trimmed(path, before=3),
     "end-trimmed.mov": lambda path: _trimmed(path, after=3),
     "both-trimmed.mp4": lambda path: _trimmed(path, before=2, after=2),
-    "av1.mp4": lambda path: write_clip(path, codec="libsvtav1", tune=tuned(preset="12")),
+    "av1.mp4": _av1,
     "animated.gif": _animation,
     "animated.png": _animation,
     "animated.webp": _animation,
