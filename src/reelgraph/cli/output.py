@@ -45,12 +45,15 @@ def print_videos(videos: Iterable[Video]) -> None:
             v.recorded_at and v.recorded_at[:16].replace("T", " "),
             v.added_at and f"{datetime.fromisoformat(v.added_at).astimezone():%Y-%m-%d}",
             v.name,
-            ", ".join(v.tags),
-            "missing" if v.missing else "" if v.path else "no file",
+            "  ".join(filter(None, [", ".join(v.tags), _lack_of_file(v)])),
         )
         for v in videos
     ]
-    print_table(("video", "version", "duration", "recorded", "added", "name", "tags", ""), rows)
+    print_table(("video", "version", "duration", "recorded", "added", "name", "tags"), rows)
+
+
+def _lack_of_file(video: Video) -> str:
+    return "missing" if video.missing else "" if video.path else "no file"
 
 
 def cell(value: Any) -> str:

@@ -45,5 +45,5 @@ export function tagEditor({ video, tags }) {
     change(typed.value, false);
   };
   draw(tags);
-  return h("form", { class: "row tabs", "aria-label": "Tags", onsubmit }, list, typed, told);
+  return h("form", { class: "row tags", "aria-label": "Tags", onsubmit }, list, typed, told);
 }
