@@ -27,6 +27,7 @@ from reelgraph.operations.filters import order, video_filter
 from reelgraph.operations.ingest.current import current_version
 from reelgraph.operations.ingest.outcomes import attempt_all, failure
 from reelgraph.operations.ingest.pipeline import Ingestion
+from reelgraph.operations.ingest.quick import for_quick_pass
 from reelgraph.operations.ingest.reindex import reindex
 from reelgraph.operations.ingest.subtitle_import import import_subtitles
 from reelgraph.operations.summary import summarize
@@ -110,15 +111,18 @@ class Library:
         every: float | None = None,
         per_minute: float | None = None,
         extract: str | Sequence[str] | None = None,
+        quick: bool = False,
         ray: str | None = None,
     ) -> builtins.list[results.Ingested]:
         """Ingest files and folders. One that fails says so in its result, and the rest go on.
 
-        With the address of a Ray cluster in `ray`, its workers share the files out.
+        With the address of a Ray cluster in `ray`, its workers share the files out. A `quick`
+        ingest stores only the frames of new videos, so that their pictures can be searched.
         """
         settings = self._settings.changed(
             frames=frames, every=every, per_minute=per_minute, extract=extract
         )
+        settings = for_quick_pass(settings, extract) if quick else settings
         named = [paths] if isinstance(paths, str | os.PathLike) else paths
         found = [*video_files(map(Path, named), settings.skip_folders)]
         files = [path for path, fault in found if not fault]

@@ -2,10 +2,11 @@ import os
 
 import pytest
 
-from reelgraph import DatabaseError
+from reelgraph import DatabaseError, Library
 from reelgraph.ingest import stamps
 from reelgraph.ingest.identity import content_id
 from reelgraph.ingest.stamps import Stamps
+from tests.clips import write_clip
 
 
 def test_a_file_is_read_again_only_when_it_has_changed(tmp_path, monkeypatch):
@@ -31,3 +32,13 @@ def test_a_damaged_file_of_stamps_is_named(tmp_path):
     (tmp_path / "stamps.sqlite3").write_text("not a database" * 20)
     with pytest.raises(DatabaseError, match=r"stamps\.sqlite3.*delete it"):
         Stamps(tmp_path)
+
+
+def test_commands_read_an_unchanged_file_once(remote, tmp_path, monkeypatch):
+    read, clip = [], write_clip(tmp_path / "clip.mp4")
+    monkeypatch.setattr(stamps, "content_id", lambda path: read.append(path) or content_id(path))
+    with Library(**remote) as library:
+        library.ingest(clip)
+        assert library.ingest(clip)[0].status == "unchanged"
+        assert library.caption(clip).video == library.find(clip).video == content_id(clip)
+    assert read == [clip]

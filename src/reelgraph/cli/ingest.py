@@ -143,6 +143,9 @@ def ingest(
     captioner_url: CaptionerUrl = None,
     parser: Parser = None,
     threshold: Threshold = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Store only frames, so that pictures can be searched.")
+    ] = False,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Share the videos out over a Ray cluster.")
     ] = None,
@@ -164,7 +167,13 @@ def ingest(
         ) as opened,
     ):
         outcomes = opened.ingest(
-            paths, frames=frames, every=every, per_minute=per_minute, extract=extract, ray=ray
+            paths,
+            frames=frames,
+            every=every,
+            per_minute=per_minute,
+            extract=extract,
+            quick=quick,
+            ray=ray,
         )
     report(outcomes, as_json)
 

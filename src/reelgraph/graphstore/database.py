@@ -28,6 +28,7 @@ class Database:
     """Connects on first use, and again after the server was lost. Threads may share it."""
 
     def __init__(self, settings: Settings, progress: Progress) -> None:
+        self.home = settings.home
         self._settings = settings
         self._progress = progress
         self._server = None if settings.neo4j_uri else LocalServer(settings.home)

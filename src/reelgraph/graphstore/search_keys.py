@@ -84,7 +84,7 @@ RETURN video.id AS video, video.name AS name, version.id AS version, f.position 
 """
 _PICTURES = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)-[:FOUND_BY]->(key) WHERE key.picture IS NOT NULL
-RETURN key.picture AS picture ORDER BY f.position
+RETURN f.thumbnail AS thumbnail, key.picture AS picture ORDER BY f.position
 """
 _FRAME_AT = """
 MATCH (:Version {id: $version})-[:HAS_FRAME]->(f)
@@ -170,6 +170,12 @@ def frame_at(database: Database, version: str, time: float) -> Row:
 
 def pictures(database: Database, version: str) -> list[list[float]]:
     return [row["picture"] for row in locks.of_version(database, version, _PICTURES)]
+
+
+def by_thumbnail(database: Database, version: str) -> dict[str | None, list[float]]:
+    """The `pictures`, each under the name of the file that it was made from."""
+    rows = locks.of_version(database, version, _PICTURES)
+    return {row["thumbnail"]: row["picture"] for row in rows}
 
 
 def _candidate(row: Row) -> CandidateFrame:

@@ -2,9 +2,11 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from reelgraph.errors import DatabaseError
 from reelgraph.ingest.identity import content_id
 from reelgraph.ingest.local_table import LocalTable
 
@@ -63,6 +65,14 @@ class Stamps(LocalTable):
     def _remember(self, path: Path, stamp: Stamp, video: str) -> None:
         row = _key(path), _text(stamp), _inode(path), video
         self._run("REPLACE INTO stamps VALUES (?, ?, ?, ?)", *row)
+
+
+def stamped_id(path: Path, home: Path) -> str:
+    """A file's content id, by the stamps in a library's folder."""
+    if stamp_of(path) and home.is_dir():  # a command that only reads makes no library
+        with suppress(DatabaseError), Stamps(home) as stamps:  # a full disk only costs the time
+            return stamps.content_id(path)
+    return content_id(path)
 
 
 def _key(path: Path) -> bytes:

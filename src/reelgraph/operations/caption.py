@@ -12,6 +12,7 @@ from reelgraph.graphstore import captions, search_keys
 from reelgraph.graphstore.database import Database
 from reelgraph.models import hub
 from reelgraph.models.roles import Models
+from reelgraph.operations.ingest.quick import is_quick
 from reelgraph.scene.subgraph import Span
 from reelgraph.settings import Settings
 
@@ -53,6 +54,8 @@ def caption(
 
 
 def _why_nothing(version: results.Version) -> str:
+    if is_quick(version):
+        return "it has had only a quick ingest. Ingest it in full."
     if version.stages.get("captions") == {}:
         return "it was ingested without captions or objects. `reelgraph summarize` needs neither."
     return "its frame captions name nothing to write about. `reelgraph show` prints them."

@@ -3,14 +3,16 @@
 import os
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from reelgraph import results
-from reelgraph.errors import NotFoundError
+from reelgraph.errors import InputError, NotFoundError
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.locks import still_there
-from reelgraph.ingest.identity import content_id, storable, stored_path
+from reelgraph.ingest.identity import storable, stored_path
+from reelgraph.ingest.stamps import stamped_id
 
 Videos = str | os.PathLike[str] | Iterable[str | os.PathLike[str] | results.Video]
 
@@ -19,7 +21,7 @@ def find_video(database: Database, reference: str | os.PathLike[str]) -> results
     """By a file's content; else by id, name, former path, stem, or the start of an id, in turn."""
     text = storable(os.fspath(reference))
     if means_file(database, reference):
-        if video := reads.video_by_id(database, content_id(Path(reference))):
+        if video := reads.video_by_id(database, stamped_id(Path(reference), database.home)):
             return video
         raise NotFoundError(f"{text}: this file is not in the library. Ingest it first.")
     video = (
@@ -53,6 +55,14 @@ def means_file(database: Database, reference: str | os.PathLike[str]) -> bool:
     return os.path.isfile(reference) and not (
         is_bare(text) and any(read(database, text) for read in exact)
     )
+
+
+def file_of(database: Database, video: results.Video) -> Path | None:
+    """A stored video's file, if what is at its path is still that video."""
+    with suppress(InputError):
+        if video.path and stamped_id(Path(video.path), database.home) == video.video:
+            return Path(video.path)
+    return None
 
 
 def is_bare(text: str) -> bool:

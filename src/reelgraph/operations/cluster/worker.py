@@ -13,6 +13,7 @@ from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.models.roles import Models
 from reelgraph.operations.ingest.outcomes import attempt
 from reelgraph.operations.ingest.pipeline import Ingestion
+from reelgraph.operations.ingest.quick import for_quick_pass
 from reelgraph.results import Ingested, silent
 from reelgraph.settings import Settings
 
@@ -20,7 +21,8 @@ from reelgraph.settings import Settings
 class Worker:
     def __init__(self, chosen: dict[str, Any]) -> None:
         """Settings that were not `chosen`, such as the cache's folder, are this machine's own."""
-        settings = Settings(**chosen)
+        settings = Settings(**{name: value for name, value in chosen.items() if value != ()})
+        settings = for_quick_pass(settings) if chosen.get("extract") == () else settings
         database = Database(settings, silent)
         thumbnails = Thumbnails(settings.home, database)
         self._ingestion = Ingestion(settings, database, thumbnails, Models(settings), silent)

@@ -6,13 +6,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reelgraph import results
 from reelgraph.errors import SettingsError
 from reelgraph.graphstore.database import Database
-from reelgraph.ingest.identity import holds_video
 from reelgraph.operations import lookup
 
 if TYPE_CHECKING:
@@ -38,8 +36,8 @@ def spans_of(moments: Sequence[Chosen], database: Database) -> list[Span]:
     @cache
     def source(reference: str) -> tuple[results.Video, VideoFile | None]:
         video = lookup.find_video(database, reference)
-        path = Path(video.path) if video.path else None
-        return video, VideoFile(path) if path and holds_video(path, video.video) else None
+        path = lookup.file_of(database, video)
+        return video, VideoFile(path) if path else None
 
     spans = []
     for moment in moments:

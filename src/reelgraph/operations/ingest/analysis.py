@@ -34,7 +34,8 @@ def analyse(
     frames = with_chapters(with_scenes(frames, pictures, tracks), pictures)
     slides = shown_slides(frames, passages)
     frames = with_slide_mentions(frames, slides)
-    vectors = models.encoder.encode(phrases(frame.graph for frame in frames))
+    words = phrases(frame.graph for frame in frames)
+    vectors = models.encoder.encode(words) if words else {}  # a model with no work is not loaded
     graph = consolidate_scenes(frames, vectors, settings.threshold, tracks)
     judge = None if pictures is None else Vocabulary(models.image_encoder, (), settings)
     graph = with_confidences(graph, frames, pictures, judge)
@@ -50,10 +51,10 @@ def analyse(
         graph=graph,
         tracks=tracks,
         passages=sorted(passages, key=lambda passage: passage.start),
-        events=with_sentences(events, frames, graph, models.decoder),
+        events=with_sentences(events, frames, graph, models.decoder) if events else (),
         pictures=[] if pictures is None else pictures.tolist(),
         hubness=[] if pictures is None else hubness(pictures, models.image_encoder, settings),
-        meanings=models.search_encoder.encode(texts),
+        meanings=models.search_encoder.encode(texts) if texts else {},
         original=original,
         unfit=unfit or None,
     )

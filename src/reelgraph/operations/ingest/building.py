@@ -5,10 +5,11 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from reelgraph.graphstore import corrections, passages, search_keys, tracks, writes
+from reelgraph.graphstore import corrections, passages, tracks, writes
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.parser import is_foreign, parse_captions
 from reelgraph.ingest.identity import holds_video
@@ -19,7 +20,6 @@ from reelgraph.ingest.pictures import picture_vectors
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.ingest.video.recording_time import recorded_at
 from reelgraph.ingest.video.sampling import all_blank
-from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest.analysis import analyse
@@ -150,8 +150,8 @@ class Builder:
             frames and all(f.thumbnail for f in frames)
         ):
             return None
-        earlier = self.reuse.version_with(*FRAMES, "pictures")
-        # Format 1, which recorded no stages, cut or padded other models' vectors.
-        if earlier and (earlier.stages or self.settings.image_encoder == FORMER_IMAGE_ENCODER):
-            return np.array(search_keys.pictures(self.database, earlier.id))
-        return picture_vectors(frames, self.thumbnails, self.models.image_encoder, self.progress)
+        known: dict[str | None, Any] = {**self.reuse.pictures()}
+        if new := [frame for frame in frames if frame.thumbnail not in known]:
+            made = picture_vectors(new, self.thumbnails, self.models.image_encoder, self.progress)
+            known |= zip((frame.thumbnail for frame in new), made, strict=True)
+        return np.array([known[frame.thumbnail] for frame in frames])

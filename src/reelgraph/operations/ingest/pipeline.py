@@ -17,7 +17,8 @@ from reelgraph.ingest.captions.backlog import Backlog
 from reelgraph.ingest.captions.caption_file import CaptionedVideo
 from reelgraph.ingest.captions.journal import CaptionJournal
 from reelgraph.ingest.captions.parser import parse_ahead
-from reelgraph.ingest.identity import content_id, holds_video, name_id, storable, stored_path
+from reelgraph.ingest.identity import name_id, storable, stored_path
+from reelgraph.ingest.stamps import stamped_id
 from reelgraph.models.backend import batch_size
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
@@ -60,7 +61,7 @@ class Ingestion:
     ) -> results.Ingested:
         later = backlog or Backlog([path], self._sampled_ahead)
         ahead = later.next()
-        video = known_id or content_id(path)  # it may have changed since it was sampled ahead
+        video = known_id or self.id_of(path)  # it may have changed since it was sampled ahead
 
         def observe(folder: Path, reuse: Reuse) -> Observed:
             sampled = ahead if ahead and ahead.video == video else self._sampled(video, path, reuse)
@@ -72,8 +73,9 @@ class Ingestion:
         subtitles = subtitles_for(video, path, self.settings, self.database)
         recipe = partial(Recipe.for_file, self.settings, subtitles.setting if subtitles else None)
         outcome = self._version(video, recipe, observe, path, subtitles)
-        self._journal(video).remove()
-        speech_journal(video, self.settings).remove()
+        if self.settings.extract:  # or an interrupted full pass may yet go on from them
+            self._journal(video).remove()
+            speech_journal(video, self.settings).remove()
         return self._placed(outcome, video, path)
 
     def from_captions(
@@ -92,12 +94,12 @@ class Ingestion:
         )
         path = next(filter(os.path.isfile, places), None)
         stored = None if path else lookup.exact_video(self.database, rows.reference)
-        video = content_id(path) if path else stored.video if stored else name_id(rows.reference)
+        video = self.id_of(path) if path else stored.video if stored else name_id(rows.reference)
 
         def gather(folder: Path, _: Reuse) -> Observed:
             ahead = [caption for each in group if not each.error for _, caption in each.captions]
             parse_ahead(ahead, self.models.parser, self.progress)
-            source = self.file_of(stored) if stored else path
+            source = lookup.file_of(self.database, stored) if stored else path
             if source is None:
                 duration = stored.duration if stored and stored.width else rows.last_time()
                 return Observed(
@@ -147,7 +149,8 @@ class Ingestion:
         """The stored video, with its new place recorded if it has moved. A copy changes nothing."""
         stored = reads.video_by_id(self.database, video)
         place = stored_path(path)
-        if stored and (stored.missing or (stored.path != place and not self.file_of(stored))):
+        moved = stored and stored.path != place and not lookup.file_of(self.database, stored)
+        if stored and (moved or stored.missing):
             writes.move_video(self.database, video, storable(path.name), place)
             stored = reads.video_by_id(self.database, video)
         if stored:
@@ -158,12 +161,8 @@ class Ingestion:
         stored = self.follow(video, path)
         return replace(outcome, name=stored.name) if stored else outcome
 
-    @staticmethod
-    def file_of(video: results.Video) -> Path | None:
-        """A stored video's file, if what is at its path is still that video."""
-        return (
-            Path(video.path) if video.path and holds_video(Path(video.path), video.video) else None
-        )
+    def id_of(self, path: Path) -> str:
+        return stamped_id(path, self.settings.home)
 
     def _journal(self, video: str) -> CaptionJournal:
         return CaptionJournal(self.settings.unfinished, video, recipes.for_picture(self.settings))
@@ -213,7 +212,7 @@ class Ingestion:
         return frames
 
     def _sampled_ahead(self, path: Path) -> "Sampled | None":
-        reuse = Reuse(self.database, video := content_id(path), Recipe.for_file(self.settings))
+        reuse = Reuse(self.database, video := self.id_of(path), Recipe.for_file(self.settings))
         captioned = reuse.version_with(*recipes.FRAMES, "captions")
         return None if captioned else self._sampled(video, path, reuse)
 
@@ -228,7 +227,7 @@ class Ingestion:
         """Make the version with this recipe current, building only what no stored version has."""
         with self.thumbnails.changing(video) as folder:
             reuse = Reuse(self.database, video, recipe())
-            if same := (path and reuse.corrected_since(self.settings)) or reuse.same():
+            if same := (path and reuse.standing(self.settings)) or reuse.same():
                 number, new = same.version, False
                 before_commit.get()()
                 if not same.current:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from reelgraph.graphstore import reads
+from reelgraph.graphstore import reads, search_keys
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.captions.views import View
+from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
+from reelgraph.operations.ingest.quick import is_quick
 from reelgraph.operations.ingest.recipe import STAGES, Entry, Recipe, satisfies
 from reelgraph.results import Version
 from reelgraph.settings import Settings
@@ -26,12 +28,28 @@ class Reuse:
         alike = self._agreeing([*STAGES])
         return next((v for v in alike if Recipe.stored(v).corrections == self.corrections), None)
 
-    def corrected_since(self, settings: Settings) -> Version | None:
-        """The current version, if a user has corrected it and this ingestion is only a repeat."""
-        if not (self.corrections and self._agreeing([*STAGES])):
-            return None
-        (current,) = (version for version, _ in self._versions if version.current)
-        return current if "imported" in current.settings or satisfies(current, settings) else None
+    def standing(self, settings: Settings) -> Version | None:
+        """The current version, if ingesting the file must not put another in its place.
+
+        A quick pass would give less, and a mere repeat could undo a user's corrections.
+        """
+        for current in (version for version, _ in self._versions if version.current):
+            if not (settings.extract or is_quick(current)):
+                return current
+            if self.corrections and self._agreeing([*STAGES]):
+                chosen = "imported" in current.settings or satisfies(current, settings)
+                return current if chosen else None
+        return None
+
+    def pictures(self) -> dict[str | None, list[float]]:
+        """The vectors that a version has from the same image encoder, by their thumbnails."""
+        for version in self._agreeing(["pictures"]):
+            # Format 1, which recorded no stages, cut or padded other models' vectors.
+            whole = version.stages or version.settings["image_encoder"] == FORMER_IMAGE_ENCODER
+            if whole and (found := search_keys.by_thumbnail(self._database, version.id)):
+                self.taken["pictures"] = Recipe.stored(version).stages["pictures"]
+                return found
+        return {}
 
     def version_with(self, *stages: str) -> Version | None:
         """A version whose results of these stages are what running them would give."""
