@@ -1,6 +1,6 @@
 """A sentence for each event, from the facts that its first frame states around it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from reelgraph.generation.brief import Brief, Fact, linearise, whole_brief
@@ -18,14 +18,14 @@ def with_sentences(
     events: Sequence[Event],
     frames: Sequence[Frame],
     graph: VideoGraph,
-    decoder: TextModel,
+    decoder: Callable[[], TextModel],
     known: Mapping[str, str] | None = None,
 ) -> tuple[Event, ...]:
     """An event that a track shows has its sentence already. See `known_sentences` for `known`."""
     stated = [event for event in events if not event.sentence]
     briefs, written = event_briefs(stated, frames, graph), {**(known or {})}
     new = [brief for brief in briefs if linearise(brief) not in written]
-    written |= zip(map(linearise, new), decode(new, decoder), strict=True)
+    written |= zip(map(linearise, new), decode(new, decoder()) if new else (), strict=True)
     spellings, entities = capitals(frame.caption for frame in frames), _entities(graph)
     owners = _owners(graph)
     names = {entity.id: entity.called for entity in entities if entity.called}

@@ -81,7 +81,7 @@ def correct(
 
 
 def _successor(stored: NewVersion, after: Consolidated, number: int, models: Models) -> NewVersion:
-    """The decoder runs only for the sentences that change."""
+    """The decoder is loaded only for the sentences that change."""
     frames, graph, tracks = after
     slides = [*slide_events(frames, graph, shown_slides(frames, stored.passages))]
     events = find_events(frames, graph, tracks, slides)
@@ -91,7 +91,7 @@ def _successor(stored: NewVersion, after: Consolidated, number: int, models: Mod
         frames=frames,
         graph=graph,
         tracks=tracks,
-        events=with_sentences(events, frames, graph, models.decoder, known),
+        events=with_sentences(events, frames, graph, lambda: models.decoder, known),
         original=Original.of(*stored.original.restored(stored.frames, stored.tracks), after),
         settings=stored.settings | {"corrections": [*stored.corrections, number]},
     )

@@ -51,7 +51,7 @@ def analyse(
         graph=graph,
         tracks=tracks,
         passages=sorted(passages, key=lambda passage: passage.start),
-        events=with_sentences(events, frames, graph, models.decoder) if events else (),
+        events=with_sentences(events, frames, graph, lambda: models.decoder),
         pictures=[] if pictures is None else pictures.tolist(),
         hubness=[] if pictures is None else hubness(pictures, models.image_encoder, settings),
         meanings=models.search_encoder.encode(texts) if texts else {},
