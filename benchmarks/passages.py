@@ -53,9 +53,8 @@ def main() -> None:
     }
     with workbench(arguments.work, arguments.clips.stem, pictures=True) as bench:
         ids = bench.add_clips([clip["file"] for clip in clips])
-        bench.add_clips(
-            [*(t.file for t in made), *(f for rows in recorded.values() for f, _ in rows)]
-        )
+        files = [*(t.file for t in made), *(f for rows in recorded.values() for f, _ in rows)]
+        bench.keep_only(ids + bench.add_clips(files))
         for name, each in cases.items():
             score(bench, name, [*each])
         absent = own["absent"][1::2]

@@ -37,9 +37,7 @@ def main() -> None:
     videos = read_clips(arguments.clips, None)
     scored = json.loads((QUERIES / "scored.json").read_bytes())
     with workbench(arguments.work, arguments.clips.stem, pictures=True) as bench:
-        ids = bench.add_clips([video["file"] for video in videos])
-        for other in {video.video for video in bench.list()} - {*ids}:  # another benchmark's
-            bench.delete(other)
+        bench.keep_only(bench.add_clips([video["file"] for video in videos]))
         contest = Contest(bench)
         print_real(contest, [(video["query"], video["id"]) for video in videos])
         for name in ("present", "absent"):

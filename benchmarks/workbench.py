@@ -135,6 +135,10 @@ class Workbench(Library):
             then(ids[-1])
         return ids
 
+    def keep_only(self, ids: Sequence[str]) -> None:
+        """Delete what another benchmark has added to the same library."""
+        self.delete_many([video for video in self.list() if video.video not in ids])
+
     def add_anew(self, paths: Sequence[Path]) -> list[str]:
         """Ingest files into an emptied library, so that nothing is an earlier run's work."""
         for video in self.list():
