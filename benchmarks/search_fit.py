@@ -46,7 +46,8 @@ def main() -> None:
         bench.add_clips(fitting_clips(arguments.data, arguments.work))
         present, absent = ([judged(bench, q) for q in own] for own in (truth, queries["absent"]))
     for weights, cost in ((WITH_PICTURES, _REFUSAL_COSTS), (TEXT_ONLY, 1)):
-        names = [name for name in weights if name not in (*UNFITTED, "length", "size", "bias")]
+        of_cut_off = ("length", "size", "size_by_length", "bias")
+        names = [name for name in weights if name not in (*UNFITTED, *of_cut_off)]
         ranking = fitted(present, [*truth.values()], names) | {**UNFITTED}
         print(
             ranking | {"size": -growth(ranking, absent)} | cut_off(ranking, present, absent, cost)

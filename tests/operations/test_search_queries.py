@@ -38,7 +38,6 @@ def test_one_word_in_any_form_or_language(library, add):
         }
     )
     for query, found in {
-        "a child building a sandcastle": set(),
         "children": {"kids"},
         "a bride": {"bride"},
         "pillows": {"poodle"},

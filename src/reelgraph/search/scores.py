@@ -11,9 +11,9 @@ Weights = Mapping[str, float]
 
 UNFITTED: Weights = {"counts": 1.2, "unwanted_context": -5, "passages": 2, "shot": 3}
 """Too few of the fitting queries have these signals, so their weights are set by judgement."""
-# Log-odds, fitted for the default models by `benchmarks.search_fit`. Its cut-off lets too many
-# absent things through among 300 clips, so `length` is 0.5 above the fit and `bias` 0.9 below it.
-# That raises the bar for a query of a few words, and leaves a sentence's as it is.
+# Log-odds, fitted for the default models by `benchmarks.search_fit`. By its `size` of -1.2, too
+# many absent things pass among 300 clips. So the bar for a short query rises faster than that, and
+# `size_by_length` takes the difference back for one of six words.
 WITH_PICTURES: Weights = {
     "picture": 32.2,
     "picture_context": 32.2,
@@ -24,9 +24,10 @@ WITH_PICTURES: Weights = {
     "whole_graph": 3.4,
     "words": 0.5,
     **UNFITTED,
-    "size": -1.2,
-    "length": 2.9,
-    "bias": -8.3,
+    "size": -1.82,
+    "size_by_length": 0.344,
+    "length": 2.4,
+    "bias": -7.4,
 }
 TEXT_ONLY: Weights = {
     "meaning": 5.9,

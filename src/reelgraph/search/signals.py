@@ -37,11 +37,10 @@ def judge(
     words = {key: rarity.get(key, rarest) for key in content_stems(wanted.text)}
     rarities = [rarity.get(key, rarest) for key in facts(wanted.graph)]
     typed = plain_words(query.typed)
-    setting = {
-        "length": math.log(len(words) or 1),
-        "size": math.log(min(max(clips, _CLIPS_FITTED), _MOST_CLIPS) / _CLIPS_FITTED),
-        "shot": is_shot(wanted.text),
-    }
+    length = math.log(len(words) or 1)
+    size = math.log(min(max(clips, _CLIPS_FITTED), _MOST_CLIPS) / _CLIPS_FITTED)
+    setting = {"length": length, "size": size, "size_by_length": size * length}
+    setting["shot"] = is_shot(wanted.text)
     all_parsed = wanted.is_all_parsed
     ruled_out = {stem(head(m.name)) for m in wanted.absent if not (m.attributes or m.called)}
     matches = {g: match(wanted, g, vectors) for g in {each.frame.graph for each in frames}}
