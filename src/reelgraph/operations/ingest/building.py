@@ -64,7 +64,8 @@ class Builder:
         found = [*self._spoken(video), *self._shown(observed)]
         frames = observed.frames or self._blank(observed, found)
         numbers = self.reuse.corrections
-        standing = [c for c in corrections.stored(self.database, video) if c.number in numbers]
+        made_so_far = corrections.stored(self.database, video) if numbers else []
+        standing = [each for each in made_so_far if each.number in numbers]
         version = analyse(
             frames, observed.tracks, found, pictures, standing, self.settings, self.models
         )
