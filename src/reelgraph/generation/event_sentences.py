@@ -9,7 +9,7 @@ from reelgraph.generation.citations import cite
 from reelgraph.generation.decoding import decode
 from reelgraph.generation.proper_names import with_proper_names
 from reelgraph.models.roles import TextModel
-from reelgraph.scene.graph import CAPTION, Event, Frame, MentionKey, VideoGraph
+from reelgraph.scene.graph import CAPTION, Event, Frame, MentionKey, VideoGraph, owners_of
 from reelgraph.scene.subgraph import Subgraph, SubgraphEntity, SubgraphFrame
 from reelgraph.scene.telling import with_words
 
@@ -27,7 +27,7 @@ def with_sentences(
     new = [brief for brief in briefs if linearise(brief) not in written]
     written |= zip(map(linearise, new), decode(new, decoder()) if new else (), strict=True)
     spellings, entities = capitals(frame.caption for frame in frames), _entities(graph)
-    owners = _owners(graph)
+    owners = owners_of(graph.entities)
     names = {entity.id: entity.called for entity in entities if entity.called}
 
     def sentence(event: Event, brief: Brief) -> str:
@@ -56,7 +56,7 @@ def known_sentences(
 def event_briefs(
     events: Sequence[Event], frames: Sequence[Frame], graph: VideoGraph
 ) -> list[Brief]:
-    owners, entities, briefs = _owners(graph), _entities(graph), []
+    owners, entities, briefs = owners_of(graph.entities), _entities(graph), []
     for event in events:
         shown = _shown(at := event.frames[0], frames, owners)
         brief = whole_brief(with_words(shown), entities)
@@ -76,10 +76,6 @@ def main_fact(brief: Brief, subject: int, target: int | None) -> Fact | None:
     """The fact that states an event between the entities at these places."""
     between = [fact for fact in brief.facts if {*brief.places_of(fact)} == {subject, target}]
     return max(between, key=lambda fact: fact.is_action, default=None)
-
-
-def _owners(graph: VideoGraph) -> dict[MentionKey, int]:
-    return {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
 
 
 def _entities(graph: VideoGraph) -> tuple[SubgraphEntity, ...]:

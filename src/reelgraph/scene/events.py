@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 
-from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, Track, VideoGraph
+from reelgraph.scene.graph import Event, Frame, MentionKey, SceneGraph, Track, VideoGraph, owners_of
 from reelgraph.scene.kinds import group_of
 from reelgraph.scene.motion import motion_events
 from reelgraph.scene.telling import believed
@@ -39,7 +39,7 @@ def find_events(
     slides: Sequence[Event] = (),
 ) -> tuple[Event, ...]:
     """In order of their start. Those that captions state have no sentences yet."""
-    owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
+    owners = owners_of(graph.entities)
     stays = _stays(frames, graph)
     actions: dict[tuple[object, ...], dict[int, _Statement]] = defaultdict(dict)
     for at, frame in _occupied(frames, tracks):

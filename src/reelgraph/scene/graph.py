@@ -1,6 +1,6 @@
 """The graph of one frame, and the graph that many frames consolidate into."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -120,6 +120,11 @@ class Entity:
     @property
     def merge_count(self) -> int:
         return len(self.mentions) - 1
+
+
+def owners_of(entities: Iterable[Entity]) -> dict[MentionKey, int]:
+    """For each mention, the position of its entity."""
+    return {key: at for at, entity in enumerate(entities) for key in entity.mentions}
 
 
 @dataclass(frozen=True)

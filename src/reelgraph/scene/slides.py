@@ -14,6 +14,7 @@ from reelgraph.scene.graph import (
     MentionKey,
     SceneGraph,
     VideoGraph,
+    owners_of,
 )
 from reelgraph.scene.passages import SCREEN, Passage, shared_seconds
 
@@ -79,7 +80,7 @@ def with_slide_mentions(frames: Sequence[Frame], slides: Sequence[ShownSlide]) -
 def slide_events(
     frames: Sequence[Frame], graph: VideoGraph, slides: Sequence[ShownSlide]
 ) -> Iterator[Event]:
-    owners = {key: at for at, entity in enumerate(graph.entities) for key in entity.mentions}
+    owners = owners_of(graph.entities)
     for slide in slides:
         places = ((at, _place_of_slide(frames[at])) for at in slide.frames)
         subjects = {at: owners[MentionKey(at, place)] for at, place in places if place is not None}

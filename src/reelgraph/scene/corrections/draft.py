@@ -18,6 +18,7 @@ from reelgraph.scene.graph import (
     SceneGraph,
     Track,
     VideoGraph,
+    owners_of,
 )
 from reelgraph.scene.scenes import with_namesakes
 
@@ -55,7 +56,7 @@ class Draft:
     def gather(self, keys: Sequence[MentionKey], correction: int) -> int:
         """Make one entity of just these mentions, and return its position."""
         wanted = {*keys}
-        owners = {key: at for at, entity in enumerate(self.entities) for key in entity.mentions}
+        owners = owners_of(self.entities)
         former = {owners[key]: self.entities[owners[key]] for key in keys}
         tracks = {self.mention(key).track for key in keys}
         if are_simultaneous(self.tracks[number] for number in tracks if number is not None):
@@ -128,7 +129,7 @@ class Draft:
             weight = round(sum(self.frames[key.frame].weight for key in entity.mentions), 2)
             numbers = tuple(sorted(number for number in own if number is not None))
             entities[at] = replace(entity, tracks=numbers, weight=weight)
-        owners = {key: at for at, entity in enumerate(entities) for key in entity.mentions}
+        owners = owners_of(entities)
         stated = Counter(
             (owners[MentionKey(at, r.subject)], r.predicate, owners[MentionKey(at, r.object)])
             for at, frame in enumerate(self.frames)
