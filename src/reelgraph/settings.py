@@ -139,6 +139,7 @@ class Settings(BaseModel):
     batch_size: Annotated[int, Field(ge=1, le=256)] | None = None
 
     min_score: Annotated[float, Field(ge=0, le=1)] = 0.5
+    resident_minutes: Annotated[float, Field(ge=0)] = 10
     query_timeout: Annotated[float, Field(gt=0, le=86_400)] = 30
     query_rows: Annotated[int, Field(ge=1)] = 10_000
     token: Annotated[SecretStr, Field(min_length=1)] | None = None
@@ -169,6 +170,14 @@ class Settings(BaseModel):
     def unfinished(self) -> Path:
         """Frame captions and transcribed speech wait here until their video is stored."""
         return self.home / "unfinished"
+
+    @property
+    def resident(self) -> Path:
+        """Names the process that keeps search's models loaded, which ends if this is removed."""
+        return self.home / "resident.json"
+
+    def is_default(self, name: str) -> bool:
+        return bool(getattr(self, name) == type(self).model_fields[name].default)
 
     def is_upload(self, path: Path) -> bool:
         return path.parent.parent == self.uploads and bool(

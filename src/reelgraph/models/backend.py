@@ -7,9 +7,12 @@ import sys
 
 import psutil
 
+from reelgraph.models import hub
 from reelgraph.settings import Settings
 
 _BATCH_SIZES = {"cpu": 8, "mps": 16, "cuda": 64}
+_ANY_MODEL = ("encoder", "search_encoder")
+"""The roles whose converter is not made for one model."""
 _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA's, AMD's and WSL's
 
 
@@ -22,15 +25,25 @@ def device(settings: Settings) -> str:
 
 
 def is_tuned(role: str, settings: Settings) -> bool:
-    """The default models have a tuned copy for x86. Others run through transformers."""
+    """On x86, the default models and most text encoders have a tuned copy."""
     return (
         settings.backend == "auto"
         and role not in ("transcriber", "ranker")
-        and getattr(settings, role) == Settings.model_fields[role].default
+        and (settings.is_default(role) or role in _ANY_MODEL)
         and platform.machine() in ("x86_64", "AMD64")
         and sys.platform != "darwin"
         and device(settings) == "cpu"
+        and not (role in _ANY_MODEL and _proved_unconvertible(role, settings))
     )
+
+
+def has_tuned_copy(role: str, settings: Settings) -> bool:
+    """Whether the role runs as a tuned copy that has been made."""
+    if not (is_tuned(role, settings) and (source := hub.cached_whole(role, settings))):
+        return False
+    from reelgraph.models.openvino.conversion import is_converted
+
+    return is_converted(role, settings, source)
 
 
 def is_converted_whisper(role: str, settings: Settings) -> bool:
@@ -69,6 +82,13 @@ def description(role: str, settings: Settings) -> str:
     return runtime.description(
         device(settings), half_precision=role in ("captioner", "transcriber")
     )
+
+
+def _proved_unconvertible(role: str, settings: Settings) -> bool:
+    from reelgraph.models.openvino.conversion import is_unconvertible
+
+    source = hub.cached_whole(role, settings)
+    return source is not None and is_unconvertible(role, settings, source)
 
 
 def _may_have_gpu() -> bool:

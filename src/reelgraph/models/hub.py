@@ -66,6 +66,13 @@ def cached(name: str, settings: Settings) -> Path | None:
     return Path(folder) if whole else None
 
 
+def cached_whole(role: str, settings: Settings) -> Path | None:
+    """The folder of a role's model or, for an adapter, of its base. None if it is not here."""
+    folder = cached(resolve(role, settings), settings)
+    base = adapter_base(folder) if folder else None
+    return cached(base, settings) if base else folder
+
+
 def fetch(name: str, settings: Settings) -> Path:
     """The model's folder, downloaded if need be. A model that is here costs no request."""
     if folder := cached(name, settings):

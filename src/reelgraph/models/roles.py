@@ -5,11 +5,14 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
-from reelgraph.models.backend import batch_size, is_converted_whisper, is_tuned
+from reelgraph.errors import ReelgraphError
+from reelgraph.models.backend import batch_size, has_tuned_copy, is_converted_whisper, is_tuned
 from reelgraph.models.fitted import FITTED, FORMER_IMAGE_ENCODER, is_calibrated
 from reelgraph.models.hub import resolve
+from reelgraph.models.memory import give_back
 from reelgraph.results import Progress, silent
 from reelgraph.settings import Settings
 
@@ -26,6 +29,12 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Model = TypeVar("Model")
+
+_LOOKING = {"detector", "text_reader"}
+_LARGE = {"captioner", "transcriber", *_LOOKING}
+"""Those that only one stage of an ingest needs."""
+_LONG_SECONDS = 60
+_QUICK_TO_LOAD = tuple(f"{__package__}.{each}" for each in ("openvino", "ctranslate", "onnx"))
 
 
 class Captioner(Protocol):
@@ -93,6 +102,50 @@ class Models:
         self._progress = progress
         self._loaded: dict[str, Any] = {}
         self._loading = threading.Lock()
+        self._reloadable: set[str] = set()
+        """Those that are quick to load again, as no model of torch's is."""
+        self._has_made_room = False
+        self._apart: dict[str, threading.Lock] = {}
+        """The locks of the models that may load while another does."""
+
+    def begin(self, **uses: Callable[[], object]) -> None:
+        """Put roles to a first use, each in a thread. Loading them in turn would leave cores idle.
+
+        It is only for tuned copies that are ready. A failure shows when the role is really used.
+        """
+
+        def quietly(use: Callable[[], object]) -> None:
+            with suppress(ReelgraphError):
+                use()
+
+        for role, use in uses.items():
+            keys = (role, f"{role} {getattr(self._settings, role)}")
+            begun = any(key in self._loaded or key in self._apart for key in keys)
+            if not begun and has_tuned_copy(role, self._settings):
+                self._apart |= dict.fromkeys(keys, threading.Lock())
+                threading.Thread(target=quietly, args=[use]).start()
+
+    def make_room(self, seconds: float, *roles: str) -> None:
+        """Before these roles' turn at a video that lasts so long.
+
+        A long video is worth the few seconds that it takes to load the other large models again.
+        For a short one, the transcriber only takes turns with the two that load most quickly.
+        The first such turn also ends the resident, which a later search may start again.
+        """
+        if roles and not self._has_made_room:
+            self._has_made_room = True
+            self._settings.resident.unlink(missing_ok=True)
+        if seconds >= _LONG_SECONDS:
+            self._let_go(_LARGE - {*roles})
+        else:
+            self._let_go(_LOOKING if "transcriber" in roles else {"transcriber"})
+
+    def _let_go(self, roles: set[str]) -> None:
+        keys = [key for key in [*self._reloadable] if key.split()[0] in roles]
+        for key in keys:
+            self._reloadable.discard(key)
+            self._loaded.pop(key, None)
+        give_back(collect=bool(keys))
 
     @property
     def captioner(self) -> Captioner:
@@ -102,9 +155,10 @@ class Models:
 
                 return EndpointCaptioner(self._settings)
             if is_tuned("captioner", self._settings):
-                from reelgraph.models.answering import AnsweringCaptioner
+                from reelgraph.models.openvino.captioner import TunedCaptioner
 
-                return AnsweringCaptioner(self._settings, self._progress)
+                self._let_go(_LOOKING)  # until its first answer, it holds its weights twice
+                return TunedCaptioner(self._settings, self._progress)
             from reelgraph.models.torch.captioner import VisionCaptioner
 
             return VisionCaptioner(self._settings, batch_size(self._settings))
@@ -152,29 +206,11 @@ class Models:
 
     @property
     def encoder(self) -> Encoder:
-        def load() -> Encoder:
-            if is_tuned("encoder", self._settings):
-                from reelgraph.models.openvino.encoder import TunedEncoder
-
-                return TunedEncoder(self._settings, self._progress)
-            from reelgraph.models.torch.encoder import SentenceEncoder
-
-            return SentenceEncoder(self._settings.encoder, self._settings)
-
-        return self._fitted("encoder", self._settings.encoder, load)
+        return self._text_encoder("encoder")
 
     @property
     def search_encoder(self) -> Encoder:
-        def load() -> Encoder:
-            if is_tuned("search_encoder", self._settings):
-                from reelgraph.models.openvino.encoder import TunedSearchEncoder
-
-                return TunedSearchEncoder(self._settings, self._progress)
-            from reelgraph.models.torch.encoder import SentenceEncoder
-
-            return SentenceEncoder(self._settings.search_encoder, self._settings)
-
-        return self._fitted("search_encoder", self._settings.search_encoder, load)
+        return self._text_encoder("search_encoder")
 
     @property
     def ranker(self) -> Ranker:
@@ -210,6 +246,24 @@ class Models:
 
         return self._fitted("image_encoder", name, load)
 
+    def _text_encoder(self, role: str) -> Encoder:
+        name = getattr(self._settings, role)
+
+        def load() -> Encoder:
+            if is_tuned(role, self._settings):
+                from reelgraph.models.openvino.conversion import UnconvertibleError
+                from reelgraph.models.openvino.encoder import TunedEncoder
+
+                try:
+                    return TunedEncoder(role, self._settings, self._progress)
+                except UnconvertibleError as error:
+                    log.warning("%s runs through transformers, untuned: %s.", name, error)
+            from reelgraph.models.torch.encoder import SentenceEncoder
+
+            return SentenceEncoder(name, self._settings)
+
+        return self._fitted(role, name, load)
+
     def _text_model(self, role: str) -> TextModel:
         def load() -> TextModel:
             if is_tuned(role, self._settings):
@@ -238,9 +292,11 @@ class Models:
         return self._once(f"{role} {name}", load_and_warn)
 
     def _once(self, key: str, load: Callable[[], Model]) -> Model:
-        if key not in self._loaded:
-            with self._loading:  # one at a time: transformers changes global state while it loads
-                if key not in self._loaded:
-                    self._loaded[key] = load()
-        model: Model = self._loaded[key]
-        return model
+        if (model := self._loaded.get(key)) is None:
+            # Mostly one at a time, since transformers changes global state while it loads.
+            with self._apart.get(key, self._loading):
+                if (model := self._loaded.get(key)) is None:
+                    model = self._loaded[key] = load()
+                    if type(model).__module__.startswith(_QUICK_TO_LOAD):
+                        self._reloadable.add(key)
+        return cast(Model, model)

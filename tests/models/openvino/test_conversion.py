@@ -4,13 +4,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from reelgraph import Library
 from reelgraph.errors import ModelError
 from reelgraph.models.backend import is_tuned
 from reelgraph.models.hub import fetch
-from reelgraph.models.roles import Models
 from reelgraph.settings import Settings
 
 pytestmark = pytest.mark.skipif(
@@ -27,10 +27,23 @@ def settings(tmp_path):
     return usual.changed(cache=tmp_path)
 
 
-def steps_of_loading(settings):
+def steps_of_loading(settings, progress=None):
+    """Of a small network of the encoder's own weights, which takes no converter."""
+    from reelgraph.models.openvino.conversion import Converted
+    from reelgraph.models.openvino.layers import Layers
+    from reelgraph.models.openvino.runtime import compiled
+
+    def build(weights, _):
+        for kind in ("token_type", "position"):
+            layers = Layers(weights)
+            rows = layers.embed(layers.input([-1], np.int64), f"embeddings.{kind}_embeddings")
+            yield kind, compiled(layers.network(rows))
+
     steps = []
-    vectors = Models(settings, lambda *step: steps.append(step)).encoder.encode(["man", "guy"])
-    assert vectors["man"] @ vectors["guy"] > 0.5
+    converted = Converted(
+        "encoder", settings, build, progress or (lambda *step: steps.append(step))
+    )
+    assert converted.network("position")(np.arange(3))[0].shape == (3, 384)
     return steps
 
 
@@ -57,16 +70,16 @@ def test_a_model_is_tuned_once_with_progress_and_doctor_says_so(settings):
 
 def test_a_copy_that_is_cut_short_or_interrupted_is_made_again(settings):
     def interrupt(_, done, __):
-        if done > 10:
+        if done:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Models(settings, interrupt).encoder  # noqa: B018
+        steps_of_loading(settings, interrupt)
     assert steps_of_loading(settings)
-    (file,) = settings.cache.rglob("*.blob")
+    (file,) = settings.cache.rglob("position.blob")
     os.truncate(file, 1000)
     assert steps_of_loading(settings)
-    assert len([*settings.cache.rglob("*.blob")]) == 1
+    assert len([*settings.cache.rglob("position.blob")]) == 1
 
 
 def test_releases_share_a_cache_and_a_copy_goes_only_when_long_unused(settings, monkeypatch):
@@ -81,7 +94,7 @@ def test_releases_share_a_cache_and_a_copy_goes_only_when_long_unused(settings, 
     for folder in settings.cache.glob("tuned/*/"):
         os.utime(folder, (0, 0))
     assert [release(b"x = 1"), release(b"x = 3"), release(b"x = 1")] == [False, True, False]
-    assert len([*settings.cache.rglob("*.blob")]) == 2
+    assert len([*settings.cache.rglob("position.blob")]) == 2
 
 
 def test_a_copy_does_not_depend_on_the_threads_that_made_it(settings):
@@ -103,7 +116,8 @@ def test_a_cache_that_cannot_hold_it_is_named(settings):
         steps_of_loading(settings)
 
 
-def test_only_the_default_models_are_tuned():
+def test_only_the_default_models_and_text_encoders_are_tuned():
+    assert is_tuned("search_encoder", Settings(device="cpu", search_encoder="folder"))
     assert not is_tuned("encoder", Settings(device="cpu", backend="transformers"))
     assert not is_tuned("parser", Settings(device="cpu", parser="folder"))
     assert is_tuned("decoder", Settings(device="cpu", parser="folder"))
@@ -150,13 +164,13 @@ print(np.linalg.norm(found - wanted) / np.linalg.norm(wanted), abs(alone - found
 
 
 def test_openvino_is_left_to_round_activations_only_where_it_does():
-    from reelgraph.models.openvino.quantization import _Rotated, compressed
+    from reelgraph.models.openvino.quantization import Rotated, compressed
     from reelgraph.models.openvino.runtime import instructions
 
     kernel, vnni = instructions()
     if vnni and "avx2" in kernel:
         pytest.skip("depends on OpenVINO's version")
-    assert isinstance(compressed(None), _Rotated) != vnni
+    assert isinstance(compressed(None), Rotated) != vnni
 
 
 @pytest.mark.parametrize("limit", ["ALL", "AVX2"])

@@ -142,12 +142,14 @@ def cosines(ours, theirs):
 def test_without_pooling_or_rounding_the_vision_tower_is_transformers(exact, pictures):
     """With the model's own form of GELU, so that the bound is the same on every processor."""
     with mock.patch("reelgraph.models.openvino.siglip.prefers_convolution", return_value=False):
-        found = cosines(float32_patches(pictures[:1], pooling=False), exact.patches[:1])
+        found = cosines(float32_patches(pictures[:1], pooling=0), exact.patches[:1])
     assert found.min() > 0.9999
 
 
 def test_pooling_and_rounding_each_change_the_features_little(tuned, exact, pictures):
-    pooled = exact.connector(float32_patches(pictures, pooling=True))
+    from reelgraph.models.openvino.pooling import SHARE
+
+    pooled = exact.connector(float32_patches(pictures, pooling=SHARE))
     rounded = np.array([tuned.captioner.see(picture)[2:-1] for picture in pictures])
     assert cosines(pooled, exact.features).mean(1).min() > 0.95
     # 0.987 without VNNI, where the weights have 7 bits. With it they have 8.

@@ -6,6 +6,7 @@ all of it. Likewise a beam search runs only where greedy decoding is unsure.
 """
 
 import threading
+import weakref
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -64,6 +65,7 @@ class TunedTranscriber:
                 f"Cannot load the transcriber in {folder}: {one_line(error)}. "
                 "If that is a tuned copy, delete it."
             ) from error
+        weakref.finalize(self, _unload, self._whisper.model).atexit = False
 
     def transcribe(self, sounds: Sequence[_Sound], hints: Hints) -> list[Transcript]:
         hints.check(self._name, self._whisper.supported_languages)
@@ -162,3 +164,9 @@ def _view(steps: NDArray[np.float32]) -> Any:
 def _word(timed: dict[str, Any]) -> Word:
     start, end, chance = (float(timed[key]) for key in ("start", "end", "probability"))
     return Word(start, end, timed["word"], chance)
+
+
+def _unload(model: ctranslate2.models.Whisper) -> None:
+    """Otherwise the weights' memory would only pass to CTranslate2's own cache."""
+    model.unload_model()
+    ctranslate2.clear_cpu_allocator_cache()

@@ -1,7 +1,7 @@
-"""The default models as OpenVINO networks for x86 processors. Running them imports no torch.
+"""Models as OpenVINO networks for x86 processors. Running them imports no torch.
 
-The detector is converted by libraries. The others are built straight from the checkpoints' tensors,
-a layer at a time, so the float32 weights are never all in memory.
+The detector and the text encoders are converted by libraries. The others are built straight from
+the checkpoints' tensors, a layer at a time, so the float32 weights are never all in memory.
 The tests hold each to transformers' results.
 """
 

@@ -16,7 +16,7 @@ from reelgraph.models.answers import (
     in_like_batches,
     whole_sentences,
 )
-from reelgraph.models.openvino import llama, siglip
+from reelgraph.models.openvino import llama, pooling, siglip
 from reelgraph.models.openvino.calibration import calibrated
 from reelgraph.models.openvino.checkpoint import Checkpoint, Floats, Tokens
 from reelgraph.models.openvino.conversion import Converted
@@ -55,11 +55,16 @@ class TunedCaptioner:
         with self._lock:
             pictures = {id(each): each for question in questions for each in question.pictures}
             seen = {key: self.see(picture) for key, picture in pictures.items()}
-            prompts = [
-                self.prompt([seen[id(each)] for each in question.pictures], question.prompt)
-                for question in questions
-            ]
-            return in_like_batches(prompts, len, self._answer_in_batches)
+
+            def prompt(question: Question) -> Floats:
+                whole = self.prompt([seen[id(each)] for each in question.pictures], question.prompt)
+                return whole if question.for_caption else whole[:-1]  # which is `ANSWER_START`
+
+            answers = in_like_batches([*map(prompt, questions)], len, self._answer_in_batches)
+        return [
+            answer if question.for_caption else answer.removeprefix(ANSWER_START).strip()
+            for question, answer in zip(questions, answers, strict=True)
+        ]
 
     def see(self, picture: Image) -> Floats:
         (tokens,) = self._vision_tower(siglip.pixels(picture, _SIDE, Resampling.LANCZOS))
@@ -89,9 +94,9 @@ class TunedCaptioner:
         return self._embeddings(np.array(tokens))[0]
 
 
-def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
+def vision_tower(weights: Checkpoint, progress: Progress, pooled: float) -> ov.CompiledModel:
     def patches(layers: Layers) -> Node:
-        return siglip.patch_vectors(layers, "model.vision_model", _SIDE, pooling=True)
+        return siglip.patch_vectors(layers, "model.vision_model", _SIDE, pooled)
 
     layers = calibrated(weights, patches, _SIDE, progress)
     across = _SIDE // siglip.PATCH // _SHUFFLE
@@ -99,7 +104,11 @@ def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov
     tokens = layers.linear(
         reshaped(squares, 1, across**2, -1), "model.connector.modality_projection.proj"
     )
-    yield "vision_tower", compiled(layers.network(tokens))
+    return compiled(layers.network(tokens))
+
+
+def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
+    yield "vision_tower", vision_tower(weights, progress, pooling.SHARE)
     layers = Layers(weights)
     embeddings = layers.embed(layers.input([-1], np.int64), "model.text_model.embed_tokens")
     yield "embeddings", compiled(layers.network(embeddings))

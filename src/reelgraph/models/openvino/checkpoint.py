@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +26,13 @@ class Checkpoint:
         self._file = folder / "model.safetensors"
         self._adapter = adapter
         self._report = report
-        self._names, self._read = _names(self._file), set[str]()
+        self._read = set[str]()
         self._adapted = _names(adapter / "adapter_model.safetensors") if adapter else set()
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """A model that a library converts may have its weights in other files."""
+        return _names(self._file)
 
     def __contains__(self, name: str) -> bool:
         return name in self._names

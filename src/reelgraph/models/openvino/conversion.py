@@ -28,10 +28,16 @@ from reelgraph.settings import Settings
 
 log = logging.getLogger(__name__)
 
-Build = Callable[[Checkpoint, Progress], Iterator[tuple[str, ov.CompiledModel]]]
-"""Yields a model's networks by name."""
+Part = tuple[str, ov.CompiledModel | bytes]
+"""A network or another file of a copy, with its name."""
+Build = Callable[[Checkpoint, Progress], Iterator[Part]]
+_REFUSAL = "refusal"
 _UNUSED_SECONDS = 30 * 86_400
 """Until then, another copy for this processor may be in use by another release."""
+
+
+class UnconvertibleError(ModelError):
+    """The libraries cannot convert a model. It is tried only once."""
 
 
 class Converted:
@@ -48,6 +54,8 @@ class Converted:
                     self._convert(build, adapter, progress)
         with suppress(OSError):  # the cache may be read-only
             os.utime(self._folder)
+        if is_unconvertible(role, settings, self.source):
+            raise UnconvertibleError(self.file(_REFUSAL).read_text(encoding="utf-8"))
 
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self.source / "tokenizer.json"))
@@ -55,9 +63,12 @@ class Converted:
     def config(self) -> Any:
         return json.loads((self.source / "config.json").read_bytes())
 
+    def file(self, name: str) -> Path:
+        return self._folder / f"{name}.blob"
+
     def network(self, name: str) -> Network:
         with self._as_model_errors():
-            return SavedNetwork(self._folder / f"{name}.blob")
+            return SavedNetwork(self.file(name))
 
     def _convert(self, build: Build, adapter: Path | None, progress: Progress) -> None:
         label = f"Tuning the {self._role.replace('_', ' ')}"
@@ -67,9 +78,13 @@ class Converted:
                 shutil.rmtree(other)
         self._folder.mkdir()
         weights = Checkpoint(self.source, adapter, partial(progress, label))
-        with threadpool_limits(1, "blas"):  # or the copy's last bits would depend on the threads
-            for name, model in build(weights, progress):
-                (self._folder / f"{name}.blob").write_bytes(model.export_model().getbuffer())
+        try:
+            with threadpool_limits(1, "blas"):  # or its last bits would depend on the threads
+                for name, part in build(weights, progress):
+                    held = part if isinstance(part, bytes) else part.export_model().getbuffer()
+                    self.file(name).write_bytes(held)
+        except UnconvertibleError as error:
+            self.file(_REFUSAL).write_text(str(error), encoding="utf-8")
         (self._folder / "receipt").write_text(_listing(self._folder), encoding="utf-8")
         progress(label, 1, 1)
 
@@ -94,12 +109,19 @@ def is_converted(role: str, settings: Settings, source: Path) -> bool:
     return _is_complete(_folder(role, settings, source))
 
 
+def is_unconvertible(role: str, settings: Settings, source: Path) -> bool:
+    return (_folder(role, settings, source) / f"{_REFUSAL}.blob").exists()
+
+
 def _folder(role: str, settings: Settings, source: Path) -> Path:
     """Named by the processor, since machines may share a cache, and by all else that shapes it.
 
     The first release joined the parts with hyphens, and deletes all such copies but its own.
     """
-    revision = source.name  # the hub names a model's folder so
+    own = os.path.expanduser(getattr(settings, role))
+    # The hub names a model's folder by its commit. A user's folder may change under its name.
+    local = not settings.is_default(role) and os.path.isdir(own)
+    revision = _listing(Path(own), "**/*.*") if local else source.name
     inputs = repr((hub.identity(role, settings), revision, ov.get_version(), _code())).encode()
     digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), inputs))
     return settings.cache / "tuned" / ".".join([role, *digests])
@@ -128,7 +150,7 @@ def _is_complete(folder: Path) -> bool:
     return receipt.exists() and receipt.read_bytes() == _listing(folder).encode()
 
 
-def _listing(folder: Path) -> str:
+def _listing(folder: Path, pattern: str = "*.blob") -> str:
     """In whole seconds, which is all that an archive keeps of a file's time."""
-    files = [(file.name, file.stat()) for file in sorted(folder.glob("*.blob"))]
+    files = [(file.name, file.stat()) for file in sorted(folder.glob(pattern))]
     return " ".join(f"{name} {about.st_size} {int(about.st_mtime)}" for name, about in files)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import log_softmax
 
 from reelgraph.models.openvino.checkpoint import Floats, Tokens
 
@@ -46,6 +45,8 @@ def beam_search(
     scores: Floats, step: Step, end: int, max_tokens: int, beams: int
 ) -> list[list[int]]:
     """The outputs for one text, best first by the mean log probability of their tokens."""
+    from scipy.special import log_softmax  # a search needs no beams, and SciPy is slow to import
+
     running: list[list[int]] = [[]]
     sums = np.zeros(1, np.float32)
     finished: list[tuple[float, list[int]]] = []

@@ -13,7 +13,7 @@ from reelgraph.models.caching import CachedImageEncoder
 from reelgraph.models.openvino import siglip
 from reelgraph.models.openvino.checkpoint import Checkpoint
 from reelgraph.models.openvino.conversion import Converted
-from reelgraph.models.openvino.quantization import compressed
+from reelgraph.models.openvino.quantization import Rotated
 from reelgraph.models.openvino.runtime import Network, compiled
 from reelgraph.results import Progress
 from reelgraph.scene.embedding import Vectors, unit
@@ -63,9 +63,12 @@ class TunedImageEncoder(CachedImageEncoder):
 
 
 def _networks(weights: Checkpoint, _: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    """Calibrated, a tower is a quarter quicker, but its vectors move to cosines as low as 0.98."""
+    """With VNNI too, `Rotated` takes a quarter less time than OpenVINO's own rounding.
+
+    A calibrated tower is quicker still, but its vectors move to cosines as low as 0.98.
+    """
     for side in (_SIDE, _CROP_SIDE):
-        layers = compressed(weights)
+        layers = Rotated(weights)
         yield f"vision_tower_{side}", compiled(layers.network(siglip.picture_vector(layers, side)))
-    layers = compressed(weights)
+    layers = Rotated(weights)
     yield "text_tower", compiled(layers.network(siglip.text_vector(layers)))

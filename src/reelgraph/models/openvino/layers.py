@@ -44,8 +44,8 @@ class Layers:
     def embed(self, tokens: Node, name: str) -> Node:
         return ops.gather(ops.constant(self.weights[f"{name}.weight"]), tokens, 0)
 
-    def layer_norm(self, x: Node, name: str, epsilon: float = 1e-6) -> Node:
-        normal = ops.mvn(x, np.array([-1]), True, epsilon, "inside_sqrt")
+    def layer_norm(self, x: Node, name: str) -> Node:
+        normal = ops.mvn(x, np.array([-1]), True, 1e-6, "inside_sqrt")
         return normal * self._row(f"{name}.weight") + self._row(f"{name}.bias")
 
     def rms_norm(self, x: Node, name: str, epsilon: float) -> Node:
@@ -114,9 +114,9 @@ def parts(x: Node, *widths: int) -> list[Node]:
     return list(ops.variadic_split(x, -1, np.array(widths)).outputs())
 
 
-def heads(x: Node, count: int, width: int = 64) -> Node:
+def heads(x: Node, count: int) -> Node:
     """From rows, tokens and channels to rows, heads, tokens and channels."""
-    return ops.transpose(ops.reshape(x, np.array([0, 0, count, width]), True), [0, 2, 1, 3])
+    return ops.transpose(ops.reshape(x, np.array([0, 0, count, 64]), True), [0, 2, 1, 3])
 
 
 def attend(

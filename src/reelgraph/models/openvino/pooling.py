@@ -1,7 +1,7 @@
 """Sky, walls and black bars need fewer tokens than a face does.
 
-The tower takes 1.4 times as long without this. It is also the part of the tuning that rewords most
-captions. Pooling only the keys and values changes far more of them.
+This is the part of the tuning that rewords most captions, and `benchmarks.pooling` judges it.
+Pooling only the keys and values changes far more of them.
 """
 
 import numpy as np
@@ -9,17 +9,17 @@ from openvino import opset13 as ops
 
 from reelgraph.models.openvino.layers import Node, parts, reshaped
 
-_SHARE = 0.5
+SHARE = 0.5
 """Of the squares of two by two patches, the plainest so many become one token each."""
 
 
 class Pooled:
     """One picture's patch vectors, as fewer `tokens`."""
 
-    def __init__(self, patches: Node) -> None:
+    def __init__(self, patches: Node, share: float) -> None:
         _, count, self._width = patches.get_output_shape(0)
         self._across, self._squares = round(count**0.5) // 2, count // 4
-        self._plain = plain = round(self._squares * _SHARE)
+        self._plain = plain = round(self._squares * share)
         squares = reshaped(self._regrouped(patches, 2, self._across), -1, 4, self._width)
         means = ops.reduce_mean(squares, [1], True)
         details = squares - means

@@ -3,19 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 from openvino import opset13 as ops
-from scipy.linalg import hadamard
 
 from reelgraph.models.openvino.checkpoint import Checkpoint, Floats
 from reelgraph.models.openvino.layers import Compressed, Node, number, product, reshaped
 from reelgraph.models.openvino.runtime import Network, compiled, instructions
 
 _BLOCK, _TRIAL = 64, 512
-_ROTATION = (hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
 
 
 def compressed(weights: Checkpoint) -> Compressed:
-    """Layers whose activations are rounded as they come."""
-    return Compressed(weights) if _openvino_rounds(Compressed(weights)) else _Rotated(weights)
+    """Layers whose activations are rounded as they come, by OpenVINO if it can: it is finer."""
+    return Compressed(weights) if _openvino_rounds(Compressed(weights)) else Rotated(weights)
 
 
 def prefers_convolution() -> bool:
@@ -38,7 +36,7 @@ def product_of_levels(levels: Node, weight: Floats, lowest: Floats, bias: Floats
     return multiply(levels, rounded.astype("i1"), scales, offset)
 
 
-class _Rotated(Compressed):
+class Rotated(Compressed):
     """Each token has one step for all its channels.
 
     A few channels are far wider than the rest, and would leave those no levels. So activations and
@@ -48,9 +46,12 @@ class _Rotated(Compressed):
     """
 
     def multiply(self, x: Node, weight: Floats, bias: Floats | None, name: str) -> Node:
+        from scipy.linalg import hadamard  # only making a copy needs SciPy, which is slow to import
+
+        rotation = (hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
         outputs, inputs = weight.shape
-        weight = (weight.reshape(-1, _BLOCK) @ _ROTATION).reshape(outputs, inputs) / 127
-        blocks = product(_in_tokens_of(x, _BLOCK), ops.constant(_ROTATION), None)
+        weight = (weight.reshape(-1, _BLOCK) @ rotation).reshape(outputs, inputs) / 127
+        blocks = product(_in_tokens_of(x, _BLOCK), ops.constant(rotation), None)
         tokens = _in_tokens_of(blocks, inputs)
         widest = ops.reduce_max(ops.absolute(tokens), [2], True) + number(1e-12)
         levels = levels_between(tokens / widest, number(-128 / 127), number(1))

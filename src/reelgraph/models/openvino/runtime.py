@@ -1,6 +1,5 @@
 """Running a network on this machine's processor."""
 
-import mmap
 import os
 from functools import cache
 from pathlib import Path
@@ -11,6 +10,7 @@ import openvino as ov
 from numpy.typing import NDArray
 from openvino import opset13 as ops
 
+from reelgraph.models import memory
 from reelgraph.models.openvino.layers import Node, number, product
 
 _PROBE_SIDE = 64
@@ -42,17 +42,15 @@ class SavedNetwork(Network):
     """From a file that a compiled model was exported to, which is quicker than compiling."""
 
     def __init__(self, file: Path) -> None:
-        with file.open("rb") as saved:
-            self._pages = mmap.mmap(saved.fileno(), 0, access=mmap.ACCESS_COPY)
+        self._pages = memory.mapped(file)
         shared = ov.Tensor(np.frombuffer(self._pages, np.uint8), shared_memory=True)
         super().__init__(_core().import_model(shared, "CPU", _options(_GROUP)))
         self._fresh = True
 
     def __call__(self, *inputs: NDArray[Any]) -> list[NDArray[Any]]:
         outputs = super().__call__(*inputs)
-        if self._fresh and hasattr(mmap, "MADV_DONTNEED"):
-            # The weights have now been copied into the kernels' own layout.
-            self._pages.madvise(mmap.MADV_DONTNEED)
+        if self._fresh:  # the weights have now been copied into the kernels' own layout
+            memory.drop(self._pages)
         self._fresh = False
         return outputs
 

@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 from openvino import opset13 as ops
 from PIL.Image import Image, Resampling
-from scipy.ndimage import zoom
 
 from reelgraph.models.openvino.layers import (
     Layers,
@@ -30,8 +29,11 @@ def pixels(picture: Image, side: int, resampling: Resampling) -> NDArray[np.uint
     return np.array(picture.convert("RGB").resize((side, side), resampling))
 
 
-def patch_vectors(layers: Layers, tower: str, side: int, pooling: bool = False) -> Node:
-    """From the `pixels` of one picture to a vector for each patch, row by row."""
+def patch_vectors(layers: Layers, tower: str, side: int, pooling: float = 0) -> Node:
+    """From the `pixels` of one picture to a vector for each patch, row by row.
+
+    `pooling` is the share of the picture that is pooled.
+    """
     across = side // PATCH
     grid = reshaped(layers.input([side, side, 3], np.uint8), across, PATCH, across, PATCH, 3)
     patches = reshaped(ops.transpose(grid, [0, 2, 4, 1, 3]), 1, across**2, -1)
@@ -45,7 +47,7 @@ def patch_vectors(layers: Layers, tower: str, side: int, pooling: bool = False) 
         + _resampled(positions, across)[None]
     )
     if pooling:
-        pooled = Pooled(_encoded(layers, x, tower, _LAYERS[:_UNPOOLED]))
+        pooled = Pooled(_encoded(layers, x, tower, _LAYERS[:_UNPOOLED]), pooling)
         x = pooled.patches(_encoded(layers, pooled.tokens, tower, _LAYERS[_UNPOOLED:], pooled.bias))
     else:
         x = _encoded(layers, x, tower, _LAYERS)
@@ -57,6 +59,8 @@ def _resampled(positions: NDArray[np.float32], across: int) -> NDArray[np.float3
     trained = round(len(positions) ** 0.5)
     if across == trained:
         return positions
+    from scipy.ndimage import zoom
+
     grid, scale = positions.reshape(trained, trained, WIDTH), across / trained
     resampled = zoom(grid, (scale, scale, 1), mode="nearest", grid_mode=True)
     return np.asarray(resampled, np.float32).reshape(-1, WIDTH)

@@ -6,8 +6,8 @@ and newer words: "paris", "selfies". Each is imported only when asked, as most c
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import Literal
+from functools import cache, lru_cache
+from typing import Any, Literal
 
 PartOfSpeech = Literal["NOUN", "VERB"]
 Form = Literal["NNS", "VBG", "VBZ", "VBN"]
@@ -67,14 +67,22 @@ def article(words: str) -> str:
         words = num2words(int(number[0]))
     elif letters := _LETTERS.match(words):
         return _article_by_sound(letters[0].upper())
-    # Importing inflect takes two seconds, so it is spared the words that sound as they look.
-    if _SPELLING_MAY_MISLEAD.match(words):
+    if _SPELLING_MAY_MISLEAD.match(words):  # or inflect need not be imported
         return _article_by_sound(words)
     return "an" if words.startswith((*"aeiou", "é")) else "a"
 
 
 @lru_cache(maxsize=CACHED_WORDS)
 def _article_by_sound(words: str) -> str:
-    import inflect
+    return str(_inflect().a(words).split()[0])
 
-    return inflect.engine().a(words).split()[0]
+
+@cache
+def _inflect() -> Any:
+    """Imported as it is, it takes seconds to compile checks of its arguments' types."""
+    from unittest.mock import patch
+
+    with patch("typeguard.typechecked", lambda function: function):
+        import inflect
+
+    return inflect.engine()
