@@ -122,6 +122,8 @@ class Frame:
     """The times of the other frames that the captioner saw as it wrote this caption."""
     slide: int | None = None
     """The number of the slide that it shows, counted from 0."""
+    caption_from: float | None = None
+    """The time of the earlier look-alike whose caption this is, if the captioner was spared."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,6 +181,8 @@ class Evidence:
     """The times of the other frames that the captioner saw as it wrote this caption."""
     doubted: list[str] = field(default_factory=list)
     """What captions leave out for lack of evidence: the `mention` itself, or verbs said of it."""
+    caption_from: float | None = None
+    """The time of the earlier look-alike whose caption this is, if the captioner was spared."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -350,6 +354,8 @@ class Cover(Video):
     caption: str | None
     pictured: bool
     """Whether it has thumbnails."""
+    quick: bool = False
+    """Whether its current version is from a quick pass, and so has nothing to write from."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -464,6 +470,24 @@ class Restored:
     status: Literal["restored", "replaced", "unchanged"]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Node:
+    """A node in a query's result. Its `id` is Neo4j's own, and holds only within that result."""
+
+    id: str
+    name: str
+    merge_count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """A relationship in a query's result. `start` and `end` are nodes' ids."""
+
+    start: str
+    name: str
+    end: str
+
+
 class Rows(list[dict[str, Any]]):
     """A query's rows, as plain JSON values."""
 
@@ -472,6 +496,9 @@ class Rows(list[dict[str, Any]]):
         self.columns = columns
         self.truncated = truncated
         """Whether the query had more rows than the limits on a result let through."""
+        self.nodes: list[Node] = []
+        self.links: list[Link] = []
+        """The graph in the rows, if it was asked for. `nodes` has both ends of every link."""
 
     def csv(self) -> str:
         """With a header. Text that a spreadsheet would run as a formula begins with `'`."""

@@ -1,6 +1,7 @@
 """What one frame claims needs a neighbour or the pixels to bear it out."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -22,13 +23,14 @@ from reelgraph.scene.telling import believed
 BOX = (0.4, 0.2, 0.6, 0.9)
 
 
-def doubts(said, leads=None, confidences=None, tracks=(), detections=()):
+def doubts(said, leads=None, confidences=None, tracks=(), detections=(), caption_from=None):
     """Each frame has a man, a verb and a thing. Unlisted words and things fit the pixels well."""
     frames, entities = [], {}
     for at, (verb, thing) in enumerate(said):
         mentions = (Mention("man", track=0 if tracks else None), Mention(thing))
         graph = SceneGraph(mentions, (Relation(0, verb, 1, wording=verb),))
-        frames.append(Frame(at + 0.5, at, at + 1, "", graph=graph, detections=detections))
+        frame = Frame(at + 0.5, at, at + 1, "", graph=graph, detections=detections)
+        frames.append(replace(frame, caption_from=caption_from) if at else frame)
         for place, mention in enumerate(mentions):
             entities.setdefault(mention.name, []).append(MentionKey(at, place))
     graph = VideoGraph(
@@ -56,6 +58,12 @@ def test_a_neighbour_bears_an_action_out_but_not_with_another_object():
     weak = {"holding": 0.03}
     assert doubts([("holding", "cup")] * 2, weak) == [[], []]
     assert doubts([("holding", "cup"), ("holding", "gun")], weak) == [["hold"], ["hold"]]
+
+
+def test_a_look_alike_does_not_bear_out_the_caption_that_it_took():
+    said, weak = [("holding", "cup")] * 2, ({"holding": 0.03}, {"cup": 0.3})
+    assert doubts(said, *weak) == [[], []]
+    assert doubts(said, *weak, caption_from=0.5) == [["hold", "cup"]] * 2
 
 
 @pytest.mark.parametrize(("shift", "doubted"), [(0, ["walk"]), (0.35, [])])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from reelgraph import Library
-from reelgraph.ingest.speech import transcription
+from reelgraph.ingest.speech import listener
 from reelgraph.models.footage import footage
 from reelgraph.scene.text.terms import plain_words
 from tests.talks import BLACK, RATE, slide, speech, write_talk
@@ -83,16 +83,16 @@ def test_broken_sound_costs_only_itself(heard, spoilt, left, tmp_path, caplog):
 def test_an_interrupted_ingest_transcribes_no_window_again(heard, tmp_path, home, monkeypatch):
     sentences = {4 * at: f"This is sentence number {at + 1} of the talk." for at in range(8)}
     clip = write_talk(tmp_path / "talk.mp4", speech(32, sentences), BLACK)
-    transcriber, asked = heard._models.transcriber, []
+    transcriber, asked = type(heard._models.transcriber), []
     real = transcriber.transcribe
 
-    def transcribe(sounds, hints):
+    def transcribe(own, sounds, hints):
         asked.append(len(sounds[0]) / RATE)
         if len(asked) == 2:
             raise KeyboardInterrupt
-        return real(sounds, hints)
+        return real(own, sounds, hints)
 
-    monkeypatch.setattr(transcription, "_WINDOWS_AT_ONCE", 1)
+    monkeypatch.setattr(listener, "_WINDOWS_AT_ONCE", 1)
     monkeypatch.setattr(transcriber, "transcribe", transcribe)
     with pytest.raises(KeyboardInterrupt):
         heard.ingest(clip)

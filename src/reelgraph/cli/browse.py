@@ -260,6 +260,8 @@ def _corrected(correction: Correction) -> str:
 def _remarks(frame: Evidence) -> Iterator[str]:
     if frame.context:
         yield f"[seen with {', '.join(map(seconds, frame.context))}]"
+    if frame.caption_from is not None:
+        yield f"[caption from {seconds(frame.caption_from)}]"
     if frame.doubted:
         yield f"[doubted: {', '.join(frame.doubted)}]"
 

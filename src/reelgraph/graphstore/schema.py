@@ -103,6 +103,7 @@ class Frame(Positioned):
     scene: Count
     chapter: Count
     context: list[Seconds] | None = None
+    caption_from: Seconds | None = None
     slide: Count | None = None
     only_text: bool | None = None
     denied: list[Name] | None = None

@@ -172,7 +172,7 @@ def pictures(database: Database, version: str) -> list[list[float]]:
     return [row["picture"] for row in locks.of_version(database, version, _PICTURES)]
 
 
-def by_thumbnail(database: Database, version: str) -> dict[str | None, list[float]]:
+def by_thumbnail(database: Database, version: str) -> dict[str, list[float]]:
     """The `pictures`, each under the name of the file that it was made from."""
     rows = locks.of_version(database, version, _PICTURES)
     return {row["thumbnail"]: row["picture"] for row in rows}

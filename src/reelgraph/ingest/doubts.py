@@ -64,7 +64,10 @@ def _can_judge(frames: Sequence[Frame], graph: VideoGraph) -> bool:
 def _is_doubtful(entity: Entity, frames: Sequence[Frame]) -> bool:
     """A neighbour across a cut bears it out too, though what that shows is another entity."""
     at = entity.mentions[0].frame
-    again = len(entity.mentions) > 1 or any(
+    witnesses = {
+        f if frames[f].graph.mentions[m].score else frames[f].witness for f, m in entity.mentions
+    }
+    again = len(witnesses) > 1 or any(
         head(mention.name) == head(entity.name)
         for near in _around(at, frames)
         for mention in frames[near].graph.mentions
@@ -109,4 +112,4 @@ def _claims(at: int, frame: Frame) -> Iterator[_Claim]:
 
 def _around(at: int, frames: Sequence[Frame]) -> list[int]:
     near = range(max(0, at - _NEIGHBOURS), min(at + _NEIGHBOURS + 1, len(frames)))
-    return [other for other in near if other != at]
+    return [other for other in near if frames[other].witness != frames[at].witness]

@@ -51,7 +51,7 @@ def find_events(
 
     events = []
     for stating in actions.values():
-        for score, own in _suppressed(_proposals(list(stating))):
+        for score, own in _suppressed(_proposals(list(stating), frames)):
             first = stating[own[0]]
             seen = [
                 graph.entities[e].confidence for e in (first.subject, first.object) if e is not None
@@ -181,20 +181,24 @@ def _actions(graph: SceneGraph) -> list[tuple[int, str, int | None]]:
     return [(subject, predicate, target) for _, subject, predicate, target in chosen] or alone
 
 
-def _proposals(stating: list[int]) -> Iterator[tuple[float, tuple[int, ...]]]:
+def _proposals(
+    stating: list[int], frames: Sequence[Frame]
+) -> Iterator[tuple[float, tuple[int, ...]]]:
     """Each run of frames that state an action, and each chain of runs, with its score."""
     runs = [[stating[0]]]
     for before, at in pairwise(stating):
         runs.append([at]) if at > before + 1 else runs[-1].append(at)
     for first in range(len(runs)):
         own: tuple[int, ...] = ()
+        witnesses: set[object] = set()
         for run in runs[first : first + _MOST_RUNS]:
             if own and run[0] - own[-1] - 1 > _LONGEST_LAPSE:
                 break
             own += tuple(run)
+            witnesses.update(frames[at].witness for at in run)
             # A lapse counts half: a captioner tells only one of the things that go on.
             steadiness = 2 * len(own) / (len(own) + own[-1] - own[0] + 1)
-            yield steadiness * (1 - _DOUBT ** len(own)), own
+            yield steadiness * (1 - _DOUBT ** len(witnesses)), own
 
 
 def _suppressed(

@@ -158,12 +158,19 @@ class Frame:
     """Whether nothing moves at its time. It is known only where the detector has run."""
     context: tuple[float, ...] = ()
     """The times of the other frames that the captioner saw as it wrote this one's caption."""
+    caption_from: float | None = None
+    """The time of the earlier look-alike whose caption it has, if it was not captioned itself."""
     slide: int | None = None
     """The number of the slide that it shows, counted from 0."""
     only_text: bool = False
     """Whether that slide holds nothing else. Vision models would take its words for things."""
     denied: tuple[str, ...] = ()
     """The names of things that it seemed to show, until a user corrected that."""
+
+    @property
+    def witness(self) -> tuple[float, str]:
+        """Frames with the same one share a caption, and so cannot bear each other out."""
+        return self.time if self.caption_from is None else self.caption_from, self.caption
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ The real detector knows no drawn figures, so one that finds their colours stands
 tests/operations/test_objects.py runs the real one on real footage.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -125,3 +127,23 @@ def test_near_the_limits_frames_and_detections_thin_out_and_nothing_is_refused(f
     monkeypatch.setattr(detection, "MOST_DETECTIONS", 2)
     frames, tracks, _ = find(16, *figures)
     assert ([len(frame.detections) for frame in frames], len(tracks)) == ([1, 1], 2)
+
+
+@pytest.mark.parametrize("speaker", [False, True])
+def test_slides_of_bare_text_get_one_look_unless_a_speaker_is_found(tmp_path, speaker):
+    def draw(time):
+        pixels = np.full((HEIGHT, WIDTH, 3), 230, np.uint8)
+        pixels[20 : 30 + 12 * int(time // 3), 20:200] = 150
+        pixels[140:, 290:] = RED if speaker else 230
+        return pixels
+
+    video, detector = (
+        VideoFile(write_clip(tmp_path / "a.mp4", range(16), draw=draw)),
+        FigureDetector(),
+    )
+    chosen = sample(video, Settings())
+    chosen = chosen._replace(frames=[replace(frame, only_text=True) for frame in chosen.frames])
+    frames, tracks = detection.find_objects(video, chosen, detector, silent)
+    assert len(frames) > 1
+    assert (len(tracks), detector.looks > 1) == (speaker, speaker)
+    assert {frame.only_text for frame in frames} == {not speaker}

@@ -118,3 +118,34 @@ def test_a_photograph_is_read_and_footage_without_text_gives_none(read, tmp_path
     slide("Wet paint").save(tmp_path / "sign.png")
     assert [text for *_, text in read(tmp_path / "sign.png")] == ["Wet paint"]
     assert read(footage("bikes.mp4")) == read(footage("carphone_pristine.mp4")) == []
+
+
+def test_a_picture_that_stands_is_soon_left_alone_until_a_letter_changes(read, monkeypatch):
+    inspected, real = [], ScreenReading._inspect
+    monkeypatch.setattr(
+        ScreenReading,
+        "_inspect",
+        lambda own, now, *more: inspected.append(now) or real(own, now, *more),
+    )
+    pictures = [(0, slide("Rooms", ["Meet in room 18"])), (20, slide("Rooms", ["Meet in room 13"]))]
+    assert read(pictures, 40)[-2:] == [(0, 20, "Meet in room 18"), (20, 40, "Meet in room 13")]
+    assert len(inspected) <= 12
+
+
+def test_a_crisp_thing_that_is_no_text_is_soon_taken_for_a_photograph(read, monkeypatch):
+    looks, real = [], ScreenReading._look
+    monkeypatch.setattr(
+        ScreenReading, "_look", lambda *given: looks.append(given[-1]) or real(*given)
+    )
+    wall = Image.linear_gradient("L").resize((640, 360)).convert("RGB")
+
+    def fence(left):
+        picture = wall.copy()
+        for bar in range(left, left + 60, 12):
+            ImageDraw.Draw(picture).rectangle((bar, 200, bar + 5, 340), "black")
+        return picture
+
+    pictures = [(at, fence(67 * at)) for at in range(8)]
+    pictures.append((8, written(wall, "Closed on Monday", (100, 280), fill="black")))
+    assert [text for *_, text in read(pictures, 20)] == ["Closed on Monday"]
+    assert sum(looks) == 2

@@ -39,3 +39,17 @@ def test_words_get_back_the_silence_that_was_left_out():
 def test_silence_and_noise_have_no_voice():
     assert found(np.zeros(RATE)) == found(np.random.default_rng(0).normal(0, 0.2, 20 * RATE)) == []
     assert [*windows([])] == []
+
+
+def test_steady_noise_is_not_listened_to_but_a_faint_word_in_it_is(monkeypatch):
+    heard = []
+    monkeypatch.setattr(
+        "faster_whisper.vad.get_speech_timestamps", lambda sound, **_: heard.append(sound) or []
+    )
+    hiss = np.random.default_rng(0).normal(0, 0.05, 50 * RATE)
+    hum = 0.2 * np.sin(2 * np.pi * 250 * np.arange(len(hiss)) / RATE)
+    found(hiss + hum)
+    assert heard == []
+    word = speech(50, {30: "Help."})
+    found(hiss + word * 0.025 / spoken("Help.").std())  # half as loud as the hiss
+    assert len(heard) == 1

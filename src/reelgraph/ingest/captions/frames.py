@@ -1,6 +1,5 @@
-"""Captions and thumbnails for the chosen frames of a video file."""
+"""Captions for the chosen frames of a video file."""
 
-import io
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -10,18 +9,18 @@ from typing import NamedTuple
 from PIL.Image import Image
 
 from reelgraph.ingest.captions.journal import CaptionJournal
-from reelgraph.ingest.captions.views import View, windows
+from reelgraph.ingest.captions.views import View, needs_caption, windows
+from reelgraph.ingest.thumbnails import frame_pictures, illustrate, with_thumbnail
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.answers import Question
 from reelgraph.models.roles import Captioner
 from reelgraph.results import Progress
+from reelgraph.scene.embedding import Vectors
 from reelgraph.scene.graph import Frame, Track
 from reelgraph.scene.passages import Passage
 from reelgraph.settings import Settings
 
 TEXT_CAPTION = "A slide with text."
-CAPTIONER_SIDE = 768
-_THUMBNAIL_SIDE = 384
 
 
 class Request(NamedTuple):
@@ -46,6 +45,8 @@ class Sampled:
     tracks: Sequence[Track] = ()
     screen: Sequence[Passage] | None = None
     """The text on screen, if it has just been read."""
+    vectors: Mapping[str, Vectors] = field(default_factory=dict)
+    """The frames' own, by their thumbnails' names, if they have been needed already."""
 
     @property
     def views(self) -> list[View]:
@@ -63,11 +64,10 @@ class Sampled:
 
     def pictures(self, wanted: Sequence[list[View]]) -> Iterator[tuple[list[View], list[Image]]]:
         times = [view.time for window in wanted for view in window]
-        pictures = (picture for _, picture in self.file.pictures(times, CAPTIONER_SIDE))
+        pictures = frame_pictures(self.file, times)
         for window in wanted:
             yield window, [*islice(pictures, len(window))]
-        if times:
-            next(pictures, None)  # which closes the file
+        next(pictures, None)  # which closes the file
 
     def lacking(
         self, window: Sequence[View], pictures: Sequence[Image], known: Container[View]
@@ -96,17 +96,14 @@ def caption_frames(
     A batch holds whole windows, so that a captioner need look at each picture only once.
     """
     label = f"Captioning {sampled.file.path.name}"
-    captions, views, frames = (
-        sampled.captions(),
-        sampled.views,
-        (f for f in sampled.frames if not f.only_text),
-    )
+    captions, views = sampled.captions(), sampled.views
+    frames = filter(needs_caption, sampled.frames)
     left = sum(view not in captions for view in views)
     shown, done = [], 0
     batch: list[Request] = []
     progress(label, 0, left)
     for window, pictures in sampled.pictures([*windows(sampled.frames, sampled.settings)]):
-        shown += [_with_thumbnail(next(frames), picture, thumbnails) for picture in pictures]
+        shown += [with_thumbnail(next(frames), picture, thumbnails) for picture in pictures]
         batch += sampled.lacking(window, pictures, captions)
         if batch and len(batch) >= min(batch_size, left - done):
             whole = batch + fill(max(0, batch_size - len(batch)))
@@ -120,27 +117,10 @@ def caption_frames(
         replace(frame, caption=captions[view], context=view.context)
         for frame, view in zip(shown, views, strict=True)
     ]
-    slides = [replace(frame, caption=TEXT_CAPTION) for frame in sampled.frames if frame.only_text]
-    others = illustrate(sampled.file, slides, thumbnails)
-    return sorted(captioned + others, key=lambda frame: frame.time)
-
-
-def illustrate(video: VideoFile, frames: Sequence[Frame], thumbnails: Path) -> list[Frame]:
-    """Add thumbnails to frames that need no caption."""
-    pictures = video.pictures([frame.time for frame in frames], CAPTIONER_SIDE) if frames else ()
-    return [
-        _with_thumbnail(frame, picture, thumbnails)
-        for frame, (_, picture) in zip(frames, pictures, strict=True)
+    written: dict[float | None, str] = {frame.time: frame.caption for frame in captioned}
+    others = [
+        replace(frame, caption=written.get(frame.caption_from, TEXT_CAPTION), context=())
+        for frame in sampled.frames
+        if not needs_caption(frame)
     ]
-
-
-def _with_thumbnail(frame: Frame, picture: Image, folder: Path) -> Frame:
-    file = folder / f"{round(frame.time * 1000):09d}.jpg"
-    small = picture.copy()
-    small.thumbnail((_THUMBNAIL_SIDE, _THUMBNAIL_SIDE))
-    folder.mkdir(parents=True, exist_ok=True)
-    small.save(jpeg := io.BytesIO(), "JPEG", quality=80)  # in a file, it would miss a short write
-    # An older version may share the file, and must never see half of one.
-    file.with_suffix(".part").write_bytes(jpeg.getvalue())
-    file.with_suffix(".part").replace(file)
-    return replace(frame, thumbnail=file.name)
+    return sorted(captioned + illustrate(sampled.file, others, thumbnails), key=lambda f: f.time)

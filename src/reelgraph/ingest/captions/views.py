@@ -33,7 +33,7 @@ class View(NamedTuple):
 
     def prompt(self, settings: Settings) -> str:
         """A prompt of the user's own is asked of every frame."""
-        return _NO_ACTOR if self.nobody and _is_default("prompt", settings) else settings.prompt
+        return _NO_ACTOR if self.nobody and settings.is_default("prompt") else settings.prompt
 
     def asked(self, settings: Settings) -> "View":
         """Without what makes no difference under these settings."""
@@ -42,17 +42,20 @@ class View(NamedTuple):
 
 def frames_together(settings: Settings) -> int:
     """Other models and servers may take only one picture at a time."""
-    ours = _is_default("captioner", settings) and not settings.captioner_url
+    ours = settings.is_default("captioner") and not settings.captioner_url
     return settings.frames_together or (_USUALLY_TOGETHER if ours else 1)
+
+
+def needs_caption(frame: Frame) -> bool:
+    return not frame.only_text and frame.caption_from is None
 
 
 def windows(frames: Sequence[Frame], settings: Settings) -> Iterator[list[View]]:
     """The frames' views, in runs of neighbours. The middle frame of a run is shown with the rest.
 
-    The others are shown alone, so that their captions can still check that one. A slide of
-    nothing but text has no view.
+    The others are shown alone, so that their captions can still check that one.
     """
-    for run in _runs([frame for frame in frames if not frame.only_text]):
+    for run in _runs([*filter(needs_caption, frames)]):
         count = math.ceil(len(run) / frames_together(settings))
         for at in range(count):
             own = run[len(run) * at // count : len(run) * (at + 1) // count]
@@ -77,7 +80,3 @@ def _runs(frames: Sequence[Frame]) -> list[list[Frame]]:
 def _goes_on(before: Frame, after: Frame) -> bool:
     near = after.start <= before.end and after.time - before.time <= _LONGEST_GAP
     return near and before.shot == after.shot and View.of(before).nobody == View.of(after).nobody
-
-
-def _is_default(name: str, settings: Settings) -> bool:
-    return bool(getattr(settings, name) == Settings.model_fields[name].default)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from PIL.Image import Image
 
-from reelgraph.ingest.objects.detection import PICTURE_SIDE
 from reelgraph.ingest.pictures import as_stored
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.kept import PICTURE_SIDE
 from reelgraph.models.roles import ImageEncoder
 from reelgraph.results import Progress
 from reelgraph.scene import geometry

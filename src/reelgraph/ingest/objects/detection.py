@@ -9,16 +9,17 @@ from itertools import groupby
 from PIL.Image import Image
 
 from reelgraph.ingest.objects.following import follow
-from reelgraph.ingest.objects.looks import looks, wanted
-from reelgraph.ingest.objects.stretches import Shot, still_stretches
+from reelgraph.ingest.objects.looks import LIKELY, looks, wanted
+from reelgraph.ingest.objects.stretches import Shot, Stretch, still_stretches
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.kept import PICTURE_SIDE
 from reelgraph.ingest.video.sampling import Sample, with_frames_at
 from reelgraph.models.roles import Detector
 from reelgraph.results import Progress
 from reelgraph.scene.boxes import Detection
 from reelgraph.scene.graph import Frame, Track
+from reelgraph.scene.kinds import group_of
 
-PICTURE_SIDE = 854
 _CLOSEST_LOOKS, _MOST_LOOKS = 0.14, 30_000
 MOST_DETECTIONS = 20_000
 """In all of a version's frames, so that one transaction can store it. The faintest give way."""
@@ -35,7 +36,7 @@ def find_objects(
     step = max(_CLOSEST_LOOKS, video.duration / _MOST_LOOKS)
     planned = [list(own) for _, own in groupby(frames, lambda frame: frame.shot)]
     shots = [still_stretches(survey, own, step) for own in planned]
-    pictures = _pictures(video, [each.time for shot in shots for each in wanted(shot)], progress)
+    pictures = _pictures(video, [each for shot in shots for each in wanted(shot)], progress)
     earned = 0
 
     def may_sample(time: float) -> bool:
@@ -48,7 +49,8 @@ def find_objects(
     found: list[Frame] = []
     tracks: list[Track] = []
     for own, shot in zip(planned, shots, strict=True):
-        detections, new = follow(shot, looks(shot, pictures, survey, detector), may_sample)
+        looker = _OnSlides(detector) if all(frame.only_text for frame in own) else detector
+        detections, new = follow(shot, looks(shot, pictures, survey, looker), may_sample)
         found += [
             replace(
                 frame,
@@ -63,10 +65,31 @@ def find_objects(
     return _thinned(found, tracks)
 
 
-def _pictures(video: VideoFile, times: Sequence[float], progress: Progress) -> Iterator[Image]:
+class _OnSlides:
+    """For a shot of bare text. A look that finds no speaker in a corner is the last."""
+
+    def __init__(self, detector: Detector) -> None:
+        self._detector, self.kinds, self._is_bare = detector, detector.kinds, False
+
+    def detect(self, pictures: Sequence[Image], side: int) -> list[list[Detection]]:
+        if self._is_bare:
+            return [[] for _ in pictures]
+        found = self._detector.detect(pictures, side)
+        self._is_bare = not any(
+            d.score >= LIKELY and group_of(d.kind) for own in found for d in own
+        )
+        return found
+
+
+def _pictures(
+    video: VideoFile, stretches: Sequence[Stretch], progress: Progress
+) -> Iterator[Image]:
     label = f"Detecting in {video.path.name}"
+    times = [each.time for each in stretches]
     for done, (_, picture) in enumerate(video.pictures(times, PICTURE_SIDE)):
         progress(label, done, len(times))
+        if stretches[done].frame is not None:
+            video.kept.add(times[done], picture)
         yield picture
     progress(label, len(times), len(times))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -57,11 +58,12 @@ def still_stretches(survey: Survey, frames: Sequence[Frame], step: float) -> Sho
     sampled = {frame.time for frame in frames}
     probes = range(survey.probe_at(frames[0].start), survey.probe_at(frames[-1].end - 0.001) + 1)
     times = {survey.times[probe] for probe in probes if survey.times[probe] >= frames[0].start}
+    is_still = lru_cache(1)(lambda *pair: survey.changed_cells(*pair).sum() <= _STILL_CELLS)
     stretches: list[Stretch] = []
     for time in sorted(times | sampled):
         probe, frame = survey.probe_at(time), time if time in sampled else None
         last = stretches[-1] if stretches else None
-        still = last and survey.changed_cells(last.probe, probe).sum() <= _STILL_CELLS
+        still = last and is_still(last.probe, survey.original(probe))
         if last and still and None in (frame, last.frame):
             last.end, last.frame = time, last.frame if frame is None else frame
         elif not last or frame is not None or time - last.start >= step:

@@ -18,17 +18,21 @@ from PIL.Image import Image
 from reelgraph.ingest.screen.finding import Corners, Finder, with_margin
 from reelgraph.ingest.screen.lines import Line
 from reelgraph.ingest.screen.strokes import Lettering, Mask, Strokes, dense
-from reelgraph.ingest.video.file import Draw
+from reelgraph.ingest.video.file import Draw, Drawing
 from reelgraph.models.roles import TextReader
 from reelgraph.scene import geometry
 
 _GLANCE_SECONDS, _EARLY = 0.5, 0.06
 _GLANCE_SIDE, _READING_SIDE = 960, 1920
 _SHORTEST_WAIT, _LONGEST_WAIT = 2, 8
+_SETTLING_GLANCES, _WAITING_GLANCES = 3, round(_LONGEST_WAIT / _GLANCE_SECONDS) + 2
+"""After so many, an unchanged picture has nothing more to tell: the second if a look is awaited."""
 _CLOCK_SECONDS = 60
 """A clock is read this often, and not at every tick."""
 _DRAWN = 0.6
 """A picture is drawn, and no photograph, if this share of its dense windows is crisp."""
+_MOST_IN_VAIN = 2
+"""Someone in dark clothes before a wall is crisp too, but looks at them keep finding no text."""
 
 
 class _Backoff:
@@ -50,39 +54,38 @@ class ScreenReading:
         self._showing: list[Line] = []
         self._gone: dict[Line, bool] = {}
         """Those that may yet come back, each with whether a look has missed it."""
-        self._glances: deque[Strokes] = deque(maxlen=round(_LONGEST_WAIT / _GLANCE_SECONDS) + 2)
+        self._glances: deque[Strokes] = deque(maxlen=_WAITING_GLANCES)
         self._known: Mask = np.zeros(0, bool)
         """The edges that have been looked at."""
         self._only_text: list[float] = []
         """The times of the glances that saw a slide with nothing on it but known lines."""
         self._pending = 0
         """For how many glances in a row there have been new edges."""
+        self._in_vain = 0
+        """How many looks at seemingly drawn pictures have found nothing since text was read."""
         self._next_glance = 0.0
         self._urgent = _Backoff(_GLANCE_SECONDS, _SHORTEST_WAIT)
         self._patient = _Backoff(_SHORTEST_WAIT, _LONGEST_WAIT)
         self._draw: Draw | None = None
+        self._unchanged = 0
+        """For how many glances in a row nothing but noise has changed."""
+        self._slide_like = self._is_only_text = False
 
-    def glance(self, now: float, since: float, draw: Draw) -> None:
-        """Offer the picture that is on screen `now`, and has been `since` some time."""
+    def glance(self, now: float, drawing: Drawing) -> None:
+        """Offer the picture that is on screen `now`."""
+        since, draw, unchanged = drawing
+        self._unchanged *= unchanged
         if now < self._next_glance - _EARLY:
             return
         self._next_glance, self._draw = now + _GLANCE_SECONDS, draw
-        strokes = Strokes(since, draw(_GLANCE_SIDE))
-        if self._known.shape != strokes.strong.shape:
-            self._known = np.zeros_like(strokes.strong)
-            self._glances.clear()
-        self._glances.append(strokes)
-        for line in [line for line in self._showing if not self._stays(line, strokes)]:
-            self._end(line, since)
-        if len(self._glances) > 1:
-            before = self._glances[-2]
-            slide_like = bool(self._showing) and strokes.is_slide_like(before)
-            for line in self._showing:
-                line.see_again(slide_like, strokes.has_backdrop)
-            self._look_if_due(now, draw, before)
-            before.forget()
-            if slide_like and strokes.is_empty_beside(line.place for line in self._showing):
-                self._only_text.append(now)
+        self._unchanged += 1
+        if self._unchanged > (_WAITING_GLANCES if self._pending else _SETTLING_GLANCES):
+            self._glances.append(self._glances[-1].again(since))
+            self._see_again()
+        else:
+            self._inspect(now, Strokes(since, draw(_GLANCE_SIDE)), draw)
+        if self._is_only_text:
+            self._only_text.append(now)
 
     def finish(self, duration: float) -> list[Line]:
         """Every line, in the order in which they were found."""
@@ -97,6 +100,27 @@ class ScreenReading:
         """Going by the glances around it, since text that has just come on is not yet read."""
         at = bisect_left(self._only_text, time - _GLANCE_SECONDS / 2)
         return any(seen <= time + 2 * _GLANCE_SECONDS for seen in self._only_text[at : at + 1])
+
+    def _inspect(self, now: float, strokes: Strokes, draw: Draw) -> None:
+        if self._known.shape != strokes.strong.shape:
+            self._known = np.zeros_like(strokes.strong)
+            self._glances.clear()
+        self._glances.append(strokes)
+        for line in [line for line in self._showing if not self._stays(line, strokes)]:
+            self._end(line, strokes.time)
+        self._is_only_text = False
+        if len(self._glances) > 1:
+            before = self._glances[-2]
+            self._slide_like = bool(self._showing) and strokes.is_slide_like(before)
+            self._see_again()
+            self._look_if_due(now, draw, before)
+            before.forget()
+            places = [line.place for line in self._showing]
+            self._is_only_text = self._slide_like and strokes.is_empty_beside(places)
+
+    def _see_again(self) -> None:
+        for line in self._showing:
+            line.see_again(self._slide_like, self._glances[-1].has_backdrop)
 
     def _stays(self, line: Line, strokes: Strokes) -> bool:
         if line.is_clock and strokes.time < line.start + _CLOCK_SECONDS:
@@ -119,12 +143,14 @@ class ScreenReading:
             return
         urgent = dense(new & before.faint) & strokes.crisp
         drawn = bool(strokes.crisp[dense(strokes.strong)].mean() >= _DRAWN)
+        drawn &= self._in_vain < _MOST_IN_VAIN or strokes.has_backdrop or bool(self._showing)
         patient = now >= self._patient.until and (self._pending > 1 or before is self._glances[0])
         if not (patient or (urgent.any() and (drawn or now >= self._urgent.until))):
             return
         rows = np.flatnonzero((windows if patient else urgent).any(axis=1)) / len(windows)
         top, bottom = with_margin(float(rows[0]), float(rows[-1]) + 1 / len(windows))
         fruitful = self._look(draw(_READING_SIDE), top, bottom, drawn)
+        self._in_vain = 0 if fruitful else self._in_vain + drawn
         # What still moved may have been caught fading in, and is looked at again when it stands.
         looked = strokes.pixels((0, top, 1, bottom))
         self._known[looked] = strokes.faint[looked] & before.faint[looked]
@@ -142,6 +168,7 @@ class ScreenReading:
         lines = [line for line in self._read(finder, found) if line.is_legible]
         for line in lines:
             self._add(line)
+            self._unchanged = min(self._unchanged, 1)  # later glances tell if it is a slide's
         recent = self._glances[0].time
         self._gone = {
             line: missed or top <= line.place[1] <= bottom

@@ -1,6 +1,7 @@
 """A picture as its upright edges. They show, far more cheaply than a model, where text may be."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property
 from types import EllipsisType
 from typing import Any
@@ -54,6 +55,13 @@ class Strokes:
     def faint(self) -> Mask:
         """These hold the strong ones again, in spite of noise."""
         return _edges(self._slopes, _FAINT)
+
+    def again(self, time: float) -> "Strokes":
+        """The same picture later on, which takes over what has been worked out."""
+        later = copy(self)
+        later.time = time
+        self.forget()
+        return later
 
     def forget(self) -> None:
         """Let go of what can be worked out again."""

@@ -4,33 +4,28 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from reelgraph.ingest.journal import Journal
+from reelgraph.ingest.speech.listener import Listener
 from reelgraph.ingest.speech.sentences import spoken_passages
-from reelgraph.ingest.speech.voice import Window, windows
-from reelgraph.ingest.video.file import VideoFile
-from reelgraph.ingest.video.sound import Sound
 from reelgraph.models.roles import Transcriber
-from reelgraph.models.transcripts import SAMPLE_RATE, Hints, Transcript, Word
+from reelgraph.models.transcripts import Hints, Transcript, Word
 from reelgraph.results import Progress
 from reelgraph.scene.passages import Passage
 
 log = logging.getLogger(__name__)
 
-_WINDOWS_AT_ONCE = 12
-
 
 def transcribe(
-    video: VideoFile,
+    listener: Listener,
     transcriber: Callable[[], Transcriber],
     hints: Hints,
     journal: Journal,
     progress: Progress,
 ) -> list[Passage]:
     """The transcriber is loaded only if someone speaks, in a window that the journal lacks."""
+    video = listener.video
     label, total = f"Transcribing {video.path.name}", math.ceil(video.duration) + 1
-    sound = Sound(video, SAMPLE_RATE)
     known = {
         start: Transcript(language, [Word(*word) for word in words])
         for start, language, words in journal.lines()
@@ -38,9 +33,9 @@ def transcribe(
     if known:
         log.info("%s: going on after %.0f s of speech.", video.path.name, max(known))
 
-    def transcripts(left: Iterator[Window]) -> Iterator[Transcript]:
+    def transcripts() -> Iterator[Transcript]:
         spoken: Counter[str] = Counter()
-        while batch := [*islice(left, _WINDOWS_AT_ONCE)]:
+        for batch in listener.batches():
             progress(label, int(batch[0].start), total)
             if new := [window for window in batch if window.start not in known]:
                 usual = hints._replace(usual=max(+spoken, key=spoken.__getitem__, default=None))
@@ -53,9 +48,8 @@ def transcribe(
                 yield transcript
         progress(label, total, total)
 
-    heard = transcripts(windows(sound.between(0, video.duration)))
-    passages = [*spoken_passages(heard, video.duration)]
-    if sound.damaged:
+    passages = [*spoken_passages(transcripts(), video.duration)]
+    if listener.sound.damaged:
         log.warning(
             "%s: some or all of its sound cannot be decoded, so speech may be missing.",
             video.path.name,

@@ -16,6 +16,9 @@ _SILENT, _USUAL_PEAK, _MOST_GAIN = 0.001, 0.5, 30
 _SHORTEST_WINDOW, _LONGEST_WINDOW = 10, 18
 _MARGIN = 0.3
 """Seconds that are kept on each side of a voice, which may begin and end too softly to detect."""
+_SLICE, _FEWEST_SLICES = 4096, 40
+_BANDS, _SWELL = (200, 500, 1000, 2000, 3500), 2
+"""Hertz, and the factor by which a band's power may vary by chance from slice to slice."""
 _VOICE = {
     "min_speech_duration_ms": 150,
     "min_silence_duration_ms": 120,
@@ -116,11 +119,21 @@ def _blocks(stereo: Iterable[Samples]) -> Iterator[tuple[Samples, bool]]:
 
 def _voiced(sound: Samples) -> list[tuple[int, int]]:
     """By Silero's detector, which comes with faster-whisper. Silence does not even load it."""
-    if np.abs(sound).max(initial=0) < _SILENT:
+    if np.abs(sound).max(initial=0) < _SILENT or _is_steady(sound):
         return []
     from faster_whisper.vad import get_speech_timestamps
 
     return [(span["start"], span["end"]) for span in get_speech_timestamps(sound, **_VOICE)]
+
+
+def _is_steady(sound: Samples) -> bool:
+    """As a hum or a hiss is. A voice makes one of its bands swell, however faint it is."""
+    if (count := len(sound) // _SLICE) < _FEWEST_SLICES:
+        return False
+    slices = np.vstack([sound[: count * _SLICE].reshape(count, _SLICE), sound[-_SLICE:]])
+    spectra = np.abs(np.fft.rfft(slices)) ** 2
+    bands = np.add.reduceat(spectra, np.array(_BANDS) * _SLICE // SAMPLE_RATE, axis=1)[:, :-1]
+    return bool((bands.max(axis=0) <= _SWELL * np.quantile(bands, 0.2, axis=0)).all())
 
 
 def _seconds(utterance: Utterance) -> float:

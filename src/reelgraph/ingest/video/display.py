@@ -1,11 +1,12 @@
 """A decoded frame as a player shows it: upright and opaque, in square pixels and usual colours."""
 
 import struct
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import Self
 
 import av
-from av.video.reformatter import Interpolation
+from av.video.reformatter import Interpolation, VideoReformatter
 from PIL.Image import Image, Resampling, Transpose, fromarray
 
 from reelgraph.ingest.picture_file import on_background
@@ -20,6 +21,10 @@ class Display:
     turns: tuple[Transpose, ...]
     has_alpha: bool
     """Whether a fourth channel, if there is one, holds opacity."""
+    _scalers: dict[tuple[int, int], VideoReformatter] = field(
+        default_factory=lambda: defaultdict(VideoReformatter), compare=False
+    )
+    """One for each size, since setting one up takes longer than scaling a picture."""
 
     @classmethod
     def of(cls, first: av.VideoFrame, pixel_aspect: float, has_alpha: bool) -> Self:
@@ -45,12 +50,27 @@ class Display:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         if self.has_alpha and (mask := opacity(frame)):
             # Scaling first would blend hidden colours into the edges of what is seen.
-            picture = on_background(_colours(frame, mask.size), mask).resize(size, Resampling.BOX)
+            picture = on_background(self._colours(frame, mask.size), mask).resize(
+                size, Resampling.BOX
+            )
         else:
-            picture = _colours(frame, size)
+            picture = self._colours(frame, size)
         for turn in self.turns:
             picture = picture.transpose(turn)
         return picture
+
+    def _colours(self, frame: av.VideoFrame, size: tuple[int, int]) -> Image:
+        deep = frame.color_trc in hdr.CURVES
+        pixels = (
+            self._scalers[size]
+            .reformat(
+                frame, *size, "rgb48le" if deep else "rgb24", interpolation=_SCALING, threads=1
+            )
+            .to_ndarray()
+        )
+        if deep:
+            return hdr.tone_map(pixels.astype(float) / 0xFFFF, frame.color_trc)
+        return fromarray(pixels)
 
     def _unturned_size(self, frame: av.VideoFrame) -> tuple[int, int]:
         return round(frame.width * self.pixel_aspect), frame.height
@@ -62,10 +82,3 @@ def opacity(frame: av.VideoFrame) -> Image | None:
         return None
     alpha = frame.to_ndarray(format="rgba")[..., 3]
     return fromarray(alpha) if alpha.min() < 255 else None
-
-
-def _colours(frame: av.VideoFrame, size: tuple[int, int]) -> Image:
-    if frame.color_trc in hdr.CURVES:
-        deep = frame.reformat(*size, "rgb48le", interpolation=_SCALING).to_ndarray()
-        return hdr.tone_map(deep.astype(float) / 0xFFFF, frame.color_trc)
-    return fromarray(frame.reformat(*size, "rgb24", interpolation=_SCALING).to_ndarray())

@@ -2,27 +2,32 @@
 
 Headers lie about length and rate, and seeking is unreliable in streams and unfinished
 recordings. So the file's packets are read in order, which is cheap, and only the stretches from a
-keyframe to a wanted time are decoded.
+keyframe to a wanted time are decoded. Within those, H.264's pictures are left out if they are
+neither wanted nor needed to decode another.
 """
 
 from __future__ import annotations
 
 import math
+from array import array
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
 from PIL.Image import Image
 
 from reelgraph.errors import InputError
 from reelgraph.ingest.video.display import Display, opacity
+from reelgraph.ingest.video.kept import PICTURE_SIDE, KeptPictures
 from reelgraph.ingest.video.packets import USUAL_RATE, Source, opened
+from reelgraph.ingest.video.stillness import Stillness
 from reelgraph.ingest.video.stills import Stills, holds_stills
+from reelgraph.models.backend import threads
 from reelgraph.settings import MAX_HOURS
 
 _MISSING_SECONDS = 1.0
@@ -30,9 +35,18 @@ _MISSING_SECONDS = 1.0
 _TRAILING_SECONDS = 1.0
 """Sound that outlasts the pictures by more than this is no padding: the last picture is held."""
 _ALPHA_PROBES = 100
+_MOST_THREADS, _PIXELS_IN_THREADS = 16, 50_000_000
 
 Draw = Callable[[int], Image]
 """Gives a picture, scaled down to a longest side."""
+
+
+class Drawing(NamedTuple):
+    time: float
+    """When the picture came on."""
+    draw: Draw
+    unchanged: bool = False
+    """Whether it is the one before it again, but for noise."""
 
 
 class VideoFile:
@@ -45,7 +59,10 @@ class VideoFile:
         self.has_sound = self.has_subtitles = False
         self.open_ended = False
         """Whether the file states no length, so that being cut off may go unnoticed."""
+        self.kept = KeptPictures()
         self._keyframes: list[float] = []
+        self._starts = array("d")
+        """When each picture comes on, if unwanted ones may be left out."""
         self._stills = Stills(path) if holds_stills(path) else None
         pixel_aspect, is_avi = 1.0, False
         if self._stills:
@@ -62,7 +79,10 @@ class VideoFile:
                 self.duration = self._scan(source)
         if self.duration > MAX_HOURS * 3600:
             raise self._too_long()
+        starts, self._starts = self._starts, array("d")
         first = next(self._shown_at([0.0]))
+        if not (first.interlaced_frame or self.partial):  # a field may be a packet of its own
+            self._starts = array("d", sorted(starts))
         # Screen recorders write 32-bit AVI with the fourth byte unused, and so at zero.
         self._display = Display.of(first, pixel_aspect, not (is_avi and self._never_opaque()))
         self.width, self.height = self._display.size(first)
@@ -74,15 +94,26 @@ class VideoFile:
 
     def pictures(self, times: Sequence[float], longest_side: int) -> Iterator[tuple[float, Image]]:
         """For each of the ascending times, the picture then on screen, and when it came on."""
-        return ((time, draw(longest_side)) for time, draw in self.drawings(times))
+        kept = [longest_side == PICTURE_SIDE and time in self.kept for time in times]
+        others = [time for time, is_kept in zip(times, kept, strict=True) if not is_kept]
+        decoded = self.drawings(others)
+        for time, is_kept in zip(times, kept, strict=True):
+            if is_kept:
+                yield time, self.kept[time]
+            else:
+                drawing = next(decoded)
+                yield drawing.time, drawing.draw(longest_side)
+        if others:
+            next(decoded, None)  # which closes the file
 
-    def drawings(self, times: Sequence[float]) -> Iterator[tuple[float, Draw]]:
-        """The same pictures, for those who need one in several sizes."""
-        last = None
+    def drawings(self, times: Sequence[float], compare: bool = False) -> Iterator[Drawing]:
+        """The same pictures, for those who need one in several sizes, or perhaps in none."""
+        last, stillness = None, Stillness()
         for frame in self._shown_at(times):
+            unchanged = frame is last or (compare and stillness.goes_on(frame))
             if frame is not last:
                 last, draw = frame, cache(partial(self._draw, frame))
-            yield round(max(frame.time - self.zero, 0), 3), draw
+            yield Drawing(round(max(frame.time - self.zero, 0), 3), draw, unchanged)
 
     def _draw(self, frame: av.VideoFrame, longest_side: int) -> Image:
         try:
@@ -94,6 +125,8 @@ class VideoFile:
         """Find the keyframes and whether the file is whole, and return its length."""
         end = end_of_sound = end_of_any = 0.0
         first_shown, may_skip = math.inf, not source.layered
+        # In HEVC, a picture that is marked as needed by none may yet be needed by a higher layer.
+        is_h264 = source.stream.codec_context.name == "h264"
         for packet, start, stop in source.packets():
             end_of_any = max(end_of_any, stop)
             if packet.stream.type == "audio" and not packet.is_discard:
@@ -107,6 +140,8 @@ class VideoFile:
             # What an edit list trims off either end is decoded, but never shown.
             if not packet.is_discard:
                 first_shown, end = min(first_shown, start), max(end, stop)
+                if is_h264 and not source.untimed:
+                    self._starts.append(start)
             elif self._keyframes and start < first_shown:
                 self._keyframes[:] = [max(self._keyframes[-1], stop)]
             if self._keyframes and end - self._keyframes[0] > MAX_HOURS * 3600:
@@ -142,9 +177,14 @@ class VideoFile:
         with opened(self.path) as source:
             reached, skipping = 0, False  # how many keyframes have gone by
             stamps: deque[int | None] = deque()
-            for packet, start, _ in source.packets():
-                if packet.stream is not source.stream:
-                    continue
+            needed = self._starts and {
+                self._starts[max(0, bisect_right(self._starts, time) - 1)] for time in wanted
+            }
+            for packet, start, _ in source.packets(source.stream):
+                # With threads, a fault is reported late, and takes good pictures with it.
+                if not (source.decoder.is_open or source.untimed or self.partial):
+                    source.decoder.thread_type = "AUTO"
+                    source.decoder.thread_count = _decoding_threads(source.stream)
                 if packet.is_keyframe:
                     reached = max(1, bisect_right(self._keyframes, start))
                 if reached < bisect_right(self._keyframes, wanted[0]):
@@ -156,6 +196,8 @@ class VideoFile:
                     skipping = False
                 if source.untimed:
                     stamps.append(packet.pts)
+                if needed:
+                    source.decoder.skip_frame = "DEFAULT" if start in needed else "NONREF"
                 yield from self._decoded(source, packet, stamps)
             yield from self._decoded(source, None, stamps)
 
@@ -181,3 +223,9 @@ class VideoFile:
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(f"{self.path}: {cause}.")
+
+
+def _decoding_threads(stream: av.VideoStream) -> int:
+    """One more than the cores keeps them busy. Each holds a picture, which may be huge."""
+    most = max(1, _PIXELS_IN_THREADS // max(1, stream.width * stream.height))
+    return min(threads() + (threads() > 1), most, _MOST_THREADS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from reelgraph.ingest.video.shots import Survey
@@ -24,11 +25,16 @@ class _Pick:
     weight: float
 
 
-def by_content(survey: Survey, difference: Difference, pace: float, budget: int) -> list[Frame]:
+def by_content(survey: Survey, measure: Difference, pace: float, budget: int) -> list[Frame]:
     """Within a shot, a frame about every `pace` seconds, less those that look like the last.
 
     Over the budget, the pace slows. If the shots alone are too many, the briefest get no frame.
     """
+    remembered = lru_cache(1)(measure)
+
+    def difference(one: int, other: int) -> float:
+        return remembered(survey.original(one), survey.original(other))
+
     times = survey.times
     longest = sorted(survey.shots, key=lambda shot: times[shot.start] - times[shot.stop])
     shots = sorted(longest[:budget], key=lambda shot: shot.start)

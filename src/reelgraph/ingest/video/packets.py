@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 
 from reelgraph.errors import InputError
 from reelgraph.settings import MAX_PIXELS
@@ -73,25 +73,31 @@ class Source:
         decoder.options = {"max_pixels": str(2 * MAX_PIXELS)}  # should the pictures grow midway
         return decoder
 
-    @property
+    @cached_property
     def _joinable(self) -> bool:
         return self.container.format.name in _JOINABLE_FORMATS
 
-    def packets(self) -> Iterator[Timed]:
-        """Of every stream."""
+    def packets(self, *streams: Stream) -> Iterator[Timed]:
+        """Of these streams, or of all. An hour has a quarter of a million, so no step is slow."""
         coding = self.container.format.name, self.stream.codec_context.name
         self.untimed = coding in (("avi", "h264"), ("avi", "hevc"))
         due: dict[int, int] = {}
         shifts: dict[int, int] = {}
+        units = cache(
+            lambda index: (self.container.streams[index].time_base or 0).as_integer_ratio()
+        )
+        earliest, latest = _STEADY_SECONDS
         try:
-            for packet in self.container.demux():
-                if not packet.size or not packet.time_base:
+            for packet in self.container.demux(*streams):
+                if not packet.size:
                     continue
-                index, length = packet.stream.index, packet.duration or 0
+                index, length = packet.stream_index, packet.duration or 0
+                ticks, per = units(index)
+                if not ticks:
+                    continue
                 if packet.stream is self.stream:
                     self._note_damage(packet)
-                    rate = self.stream.guessed_rate or USUAL_RATE
-                    length = length or round(1 / rate / packet.time_base)
+                    length = length or round(per / ticks / (self.stream.guessed_rate or USUAL_RATE))
                     if packet.pts is None:
                         self.untimed |= index not in due
                         packet.pts = due.get(index, 0) if packet.dts is None else packet.dts
@@ -99,13 +105,11 @@ class Source:
                     continue
                 stamp = packet.pts if packet.dts is None else packet.dts
                 late = stamp - due.get(index, stamp)
-                earliest, latest = _STEADY_SECONDS
-                if self._joinable and not earliest <= late * packet.time_base <= latest:
+                if self._joinable and not earliest <= late * ticks / per <= latest:
                     shifts[index] = shifts.get(index, 0) - late
                 due[index] = stamp + length
-                packet.pts += shifts.get(index, 0)
-                start, stop = (packet.time_base * t for t in (packet.pts, packet.pts + length))
-                yield Timed(packet, float(start), float(stop))
+                packet.pts = start = packet.pts + shifts.get(index, 0)
+                yield Timed(packet, start * ticks / per, (start + length) * ticks / per)
         except av.FFmpegError:
             self.damaged = True
         self.damaged |= bool(self._since_corrupt)

@@ -11,12 +11,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL.Image import Image, Resampling
 from scipy.ndimage import maximum_filter, minimum_filter
 
-from reelgraph.ingest.video.file import Draw, VideoFile
+from reelgraph.ingest.video.file import Drawing, VideoFile
+from reelgraph.ingest.video.kept import PICTURE_SIDE
 from reelgraph.results import Progress, silent
 from reelgraph.scene.graph import Frame
 
-Onlooker = Callable[[float, float, Draw], None]
-"""Called with a time, the time since which that picture has been on screen, and the picture."""
+Onlooker = Callable[[float, Drawing], None]
+"""Called with a time, and the picture that is then on screen."""
 
 PROBE_SIDE = 96
 _PROBE_SECONDS, _ONLOOKER_SECONDS = 0.1, 0.5
@@ -57,36 +58,41 @@ class Survey:
         """When each probe came on, and last when the video ends."""
         self._grids = np.empty((count, _GRID, _GRID, 3), np.uint8)
         self._blank: list[bool] = []
-        for at, (time, draw) in enumerate(video.drawings([at * step for at in range(count)])):
+        self._originals: list[int] = []
+        """Only these have a grid."""
+        drawings = video.drawings([at * step for at in range(count)], compare=True)
+        for at, drawing in enumerate(drawings):
             if at % 20 == 0:
                 progress(label, at, count)
             if onlooker:
-                onlooker(at * step, time, draw)
-            if not self.times or time > self.times[-1]:
-                picture = draw(PROBE_SIDE)
-                grid = picture.resize((_GRID, _GRID), Resampling.BOX)
-                self._grids[len(self.times)] = np.asarray(grid)
-                self._blank.append(is_blank(picture))
-                self.times.append(time)
+                onlooker(at * step, drawing)
+            if not self.times or drawing.time > self.times[-1]:
+                self._add(drawing)
+            if not drawing.unchanged and video.kept.has_room_to_spare:
+                video.kept.add(drawing.time, drawing.draw(PICTURE_SIDE))
         progress(label, count, count)
         self.times.append(video.duration)
         self._stretches = [range(*ends) for ends in pairwise(self._borders())]
         self.shots = [each for each in self._stretches if not self._blank[each.start]]
 
+    def original(self, probe: int) -> int:
+        """The probe since which nothing but noise has changed."""
+        return self._originals[probe]
+
     def stir(self, one: int, other: int) -> float:
         """The share of the picture in which two probes differ."""
-        distances = np.abs(self._grids[one].astype(np.int16) - self._grids[other])
+        distances = np.abs(self._grid(one) - self._grid(other))
         return float((distances.max(axis=2) > _CHANGED_DISTANCE).mean())
 
     def changed_cells(self, one: int, other: int) -> np.ndarray:
         """Where two probes differ, on a square grid, but for a change of light or of exposure."""
-        shifts = self._grids[one].astype(np.int16) - self._grids[other]
+        shifts = self._grid(one) - self._grid(other)
         shifts -= np.median(shifts, axis=(0, 1)).astype(np.int16)
         return np.asarray(np.abs(shifts).max(axis=2) > _CHANGED_DISTANCE)
 
     def change(self, one: int, other: int) -> float:
         """The same, but for what has only moved by a cell, as a person who stands still does."""
-        both = self._grids[[one, other]].astype(np.int16)
+        both = np.stack([self._grid(one), self._grid(other)])
         low, high = (find(both, (1, 3, 3, 1))[::-1] for find in (minimum_filter, maximum_filter))
         beyond = np.maximum(low - both, both - high).max(axis=(0, 3))
         return float((beyond > _CHANGED_DISTANCE).mean())
@@ -108,10 +114,29 @@ class Survey:
             placed += own
         return placed
 
+    def _add(self, drawing: Drawing) -> None:
+        if drawing.unchanged:
+            self._originals.append(self._originals[-1])
+            self._blank.append(self._blank[-1])
+        else:
+            picture = drawing.draw(PROBE_SIDE)
+            self._grids[len(self.times)] = np.asarray(
+                picture.resize((_GRID, _GRID), Resampling.BOX)
+            )
+            self._originals.append(len(self.times))
+            self._blank.append(is_blank(picture))
+        self.times.append(drawing.time)
+
+    def _grid(self, probe: int) -> np.ndarray:
+        return np.asarray(self._grids[self._originals[probe]], np.int16)
+
     def _borders(self) -> list[int]:
         """The first probe of each shot and of each blank stretch, and last their count."""
         count = len(self._blank)
-        steps = [_jump(before, after) for before, after in pairwise(self._grids[:count])]
+        steps = [
+            0 if before == after else _jump(self._grid(before), self._grid(after))
+            for before, after in pairwise(self._originals)
+        ]
         borders = [0]
         for at in range(1, count):
             if self._blank[at] != self._blank[at - 1]:
@@ -120,7 +145,7 @@ class Survey:
                 before = self.times[at] - self.times[borders[-1]]
                 lasts = min(before, self.times[-1] - self.times[at]) >= _SHORTEST_SHOT
                 sudden = steps[at - 1] > _SUDDEN * _usual(steps, at - 1)
-                if lasts and sudden and not _is_relit(self._grids[at - 1], self._grids[at]):
+                if lasts and sudden and not _is_relit(self._grid(at - 1), self._grid(at)):
                     borders.append(at)
         return [*borders, count]
 
@@ -141,7 +166,6 @@ def is_blank(picture: Image) -> bool:
 
 def _jump(before: np.ndarray, after: np.ndarray) -> float:
     """The mean difference that is left when each block is compared with its best match nearby."""
-    before = before.astype(np.int16)
     if (plain := float(np.abs(before - after).mean())) < _LEAST_JUMP / _SUDDEN:
         return plain  # too little to make a cut or to hide one
     padded = np.pad(before, ((_SHIFT, _SHIFT), (_SHIFT, _SHIFT), (0, 0)), "edge")

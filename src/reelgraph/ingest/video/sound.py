@@ -1,7 +1,7 @@
 """A video's sound, on the pictures' clock."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import av
 import numpy as np
@@ -38,29 +38,59 @@ class Sound:
                 done += samples.shape[1]
 
     def _decoded(self, start: float, end: float) -> Iterator[tuple[float, Samples]]:
+        form = None
+        for time, frame in _gathered(self._frames(start, end)):
+            try:
+                if form != (form := _form(frame)):
+                    resampler = av.AudioResampler("fltp", "stereo", self._rate)
+                for piece in resampler.resample(frame):
+                    yield time, _finite(piece.to_ndarray())
+                    time += piece.samples / self._rate
+            except av.FFmpegError:
+                self.damaged = True
+
+    def _frames(self, start: float, end: float) -> Iterator[tuple[float, av.AudioFrame]]:
         if not self._video.has_sound:
             return
         with opened(self._video.path) as source:
-            track, form = source.sound, None
+            track, zero = source.sound, self._video.zero
             if track is None or track.codec_context is None:
                 self.damaged = True
                 return
-            for packet, begins, stops in source.packets():
-                time = begins - self._video.zero
-                if packet.stream is not track or stops - self._video.zero < start - 1:
+            for packet, begins, stops in source.packets(track):
+                if stops - zero < start - 1:
                     continue
-                if time >= end:
+                if (time := begins - zero) >= end:
                     return
                 try:
                     for frame in track.decode(packet):
-                        # A broadcast goes from stereo to 5.1 and back within one track.
-                        if form != (form := (frame.format.name, frame.layout.name, frame.rate)):
-                            resampler = av.AudioResampler("fltp", "stereo", self._rate)
-                        for piece in resampler.resample(frame):
-                            yield time, _finite(piece.to_ndarray())
-                            time += piece.samples / self._rate
+                        yield time, frame
+                        time += frame.samples / frame.rate
                 except av.FFmpegError:
                     self.damaged = True
+
+
+def _gathered(
+    frames: Iterable[tuple[float, av.AudioFrame]],
+) -> Iterator[tuple[float, av.AudioFrame]]:
+    """Those that follow on, joined into longer ones. Resampling many small ones is slow."""
+    held, since, form = av.AudioFifo(), 0.0, None
+    for time, frame in frames:
+        late = time - since - held.samples / frame.rate
+        changed = form != (form := _form(frame))
+        if changed or abs(late) > _ADRIFT_SECONDS / 2 or held.samples >= frame.rate:
+            if whole := held.read():
+                yield since, whole
+            held, since = av.AudioFifo(), time
+        frame.pts = None
+        held.write(frame)
+    if whole := held.read():
+        yield since, whole
+
+
+def _form(frame: av.AudioFrame) -> tuple[str, str, int]:
+    """A broadcast goes from stereo to 5.1 and back within one track."""
+    return frame.format.name, frame.layout.name, frame.rate
 
 
 def mono(stereo: Samples) -> Samples:

@@ -61,7 +61,7 @@ def holds_stills(path: Path) -> bool:
             return False
     try:
         with opened(path) as source:  # a GIF may move, and so may a camera's stream of JPEGs
-            own = (each for each in source.packets() if each.packet.stream is source.stream)
+            own = source.packets(source.stream)
             return len([*islice(own, 2)]) < 2
     except InputError:
         return True

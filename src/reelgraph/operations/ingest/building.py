@@ -2,12 +2,11 @@
 
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from reelgraph.graphstore import corrections, passages, tracks, writes
 from reelgraph.graphstore.database import Database
@@ -16,16 +15,15 @@ from reelgraph.ingest.identity import holds_video
 from reelgraph.ingest.objects import frame_graphs
 from reelgraph.ingest.objects.vocabulary import Vocabulary
 from reelgraph.ingest.passage_limit import fewer_spoken
-from reelgraph.ingest.pictures import picture_vectors
-from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.pictures import picture_vectors, stored_thumbnails
 from reelgraph.ingest.video.recording_time import recorded_at
 from reelgraph.ingest.video.sampling import all_blank
 from reelgraph.models.roles import Models
 from reelgraph.operations import lookup
 from reelgraph.operations.ingest.analysis import analyse
 from reelgraph.operations.ingest.commit_point import before_commit
-from reelgraph.operations.ingest.hearing import Subtitles, hear
-from reelgraph.operations.ingest.observed import Observed
+from reelgraph.operations.ingest.hearing import Subtitles, hearing
+from reelgraph.operations.ingest.observed import Observed, SourceFile
 from reelgraph.operations.ingest.recipe import FRAME_GRAPHS, FRAMES, Recipe
 from reelgraph.operations.ingest.reuse import Reuse
 from reelgraph.results import Progress, Version, Video
@@ -45,7 +43,7 @@ class Builder:
     progress: Progress
     reuse: Reuse
     thumbnails: Path
-    path: Path | None
+    source: SourceFile | None
     """The video's file, where that is what is ingested."""
     subtitles: Subtitles | None = None
 
@@ -53,15 +51,10 @@ class Builder:
         self, video: str, recipe: Callable[[], Recipe], observe: Callable[[], Observed]
     ) -> tuple[int, bool]:
         """Returns the version's number, and whether it is new."""
-        if earlier := self.reuse.version_with(*FRAME_GRAPHS):
-            observed = self._stored(video, earlier)
-            pictures = self._pictures(observed.frames)
-        else:
-            earlier = self.reuse.version_with(*FRAMES, "captions")
-            observed = self._parsed(self._stored(video, earlier) if earlier else observe())
-            pictures = self._pictures(observed.frames)
-            observed = replace(observed, frames=self._fused(observed.frames, pictures))
-        found = [*self._spoken(video), *self._shown(observed)]
+        with self._spoken(video) as spoken:
+            observed, pictures = self._seen(video, observe)
+            found = [*spoken(), *self._shown(observed)]
+        self.models.make_room(observed.video.duration if self.source else 0)
         frames = observed.frames or self._blank(observed, found)
         numbers = self.reuse.corrections
         made_so_far = corrections.stored(self.database, video) if numbers else []
@@ -85,14 +78,28 @@ class Builder:
         self.progress("Storing", 1, 1)
         return stored_as
 
-    def _spoken(self, video: str) -> Sequence[Passage]:
+    def _seen(self, video: str, observe: Callable[[], Observed]) -> tuple[Observed, Vectors | None]:
+        """The frames with their finished graphs, and their vectors."""
+        if earlier := self.reuse.version_with(*FRAME_GRAPHS):
+            observed = self._stored(video, earlier)
+            return observed, self._pictures(observed)
+        earlier = self.reuse.version_with(*FRAMES, "captions")
+        observed = self._parsed(self._stored(video, earlier) if earlier else observe())
+        pictures = self._pictures(observed)
+        return replace(observed, frames=self._fused(observed.frames, pictures)), pictures
+
+    @contextmanager
+    def _spoken(self, video: str) -> Iterator[Callable[[], Sequence[Passage]]]:
         if earlier := self.reuse.version_with("speech"):
-            return passages.stored(self.database, earlier.id, SPOKEN)
-        if self.subtitles:
-            return fewer_spoken(self.subtitles.passages)
-        if self.path and "speech" in self.settings.extract:
-            return fewer_spoken(hear(video, self.path, self.settings, self.models, self.progress))
-        return []
+            yield partial(passages.stored, self.database, earlier.id, SPOKEN)
+        elif self.subtitles:
+            yield partial(fewer_spoken, self.subtitles.passages)
+        elif self.source and "speech" in self.settings.extract:
+            file = self.source.opened
+            with hearing(video, file, self.settings, self.models, self.progress) as heard:
+                yield lambda: fewer_spoken(heard())
+        else:
+            yield list
 
     def _shown(self, observed: Observed) -> Sequence[Passage]:
         if observed.screen is not None:
@@ -103,7 +110,7 @@ class Builder:
     def _blank(self, observed: Observed, found: Sequence[Passage]) -> list[Frame]:
         """A version must have a frame. A blank video's has no picture, and so claims nothing."""
         if not found:
-            raise all_blank(self.path or Path(observed.video.name))
+            raise all_blank(self.source.path if self.source else Path(observed.video.name))
         return [Frame(0, 0, observed.video.duration, "")]
 
     def _stored(self, video: str, version: Version) -> Observed:
@@ -115,7 +122,7 @@ class Builder:
 
     def _date(self, stored: Video) -> str | None:
         """Format 1 read no dates. Only a file that has one is worth reading through for its id."""
-        if stored.recorded_at or not (file := self.path or stored.path):
+        if stored.recorded_at or not (file := self.source.path if self.source else stored.path):
             return None
         found = recorded_at(Path(file)) if os.path.isfile(file) else None
         return found if found and holds_video(Path(file), stored.video) else None
@@ -136,23 +143,24 @@ class Builder:
         return replace(observed, frames=frames, malformed=sum(parse.malformed for parse in parses))
 
     def _fused(self, frames: Sequence[Frame], pictures: Vectors | None) -> Sequence[Frame]:
-        if self.path is None or not frames or frames[0].detections is None:
+        if self.source is None or not frames or frames[0].detections is None:
             return frames
         known = self.models.detector.kinds
         if pictures is None:
             return frame_graphs.without_pixels(frames, known)
         vocabulary = Vocabulary(self.models.image_encoder, known, self.settings, self.progress)
         return frame_graphs.with_pixels(
-            VideoFile(self.path), frames, pictures, vocabulary, self.progress
+            self.source.opened, frames, pictures, vocabulary, self.progress
         )
 
-    def _pictures(self, frames: Sequence[Frame]) -> Vectors | None:
+    def _pictures(self, observed: Observed) -> Vectors | None:
+        frames = observed.frames
         if self.settings.image_encoder == NO_MODEL or not (
             frames and all(f.thumbnail for f in frames)
         ):
             return None
-        known: dict[str | None, Any] = {**self.reuse.pictures()}
-        if new := [frame for frame in frames if frame.thumbnail not in known]:
-            made = picture_vectors(new, self.thumbnails, self.models.image_encoder, self.progress)
-            known |= zip((frame.thumbnail for frame in new), made, strict=True)
-        return np.array([known[frame.thumbnail] for frame in frames])
+        known = observed.vectors or self.reuse.pictures()
+        stored = partial(stored_thumbnails, self.thumbnails)
+        return picture_vectors(
+            frames, known, stored, lambda: self.models.image_encoder, self.progress
+        )

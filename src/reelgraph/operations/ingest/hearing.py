@@ -2,21 +2,27 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reelgraph.errors import InputError
 from reelgraph.graphstore import reads
 from reelgraph.graphstore.database import Database
 from reelgraph.ingest.journal import Journal
 from reelgraph.ingest.speech.subtitle_files import subtitles_beside
-from reelgraph.models.roles import Models
+from reelgraph.models.roles import Models, Transcriber
 from reelgraph.models.transcripts import Hints
 from reelgraph.operations.ingest import recipe as recipes
 from reelgraph.results import Progress
 from reelgraph.scene.passages import Passage
 from reelgraph.settings import Settings
+
+if TYPE_CHECKING:
+    from reelgraph.ingest.video.file import VideoFile
 
 log = logging.getLogger(__name__)
 
@@ -70,20 +76,30 @@ def subtitles_for(
     return None
 
 
-def hear(
-    video: str, path: Path, settings: Settings, models: Models, progress: Progress
-) -> list[Passage]:
-    """From a track of subtitles in the file, or else from its sound."""
+@contextmanager
+def hearing(
+    video: str, file: "VideoFile", settings: Settings, models: Models, progress: Progress
+) -> Iterator[Callable[[], list[Passage]]]:
+    """Gives the way to the passages of a track of subtitles in the file, or else of its sound.
+
+    The voices are sought meanwhile, and transcribed only when the passages are asked for.
+    """
+    from reelgraph.ingest.speech.listener import Listener
     from reelgraph.ingest.speech.subtitles import from_track
     from reelgraph.ingest.speech.transcription import transcribe
-    from reelgraph.ingest.video.file import VideoFile
 
-    file, journal = VideoFile(path), speech_journal(video, settings)
     if (subtitles := from_track(file, settings.language)) or not file.has_sound:
-        return subtitles
+        yield lambda: subtitles
+        return
+    journal, hints = speech_journal(video, settings), Hints(settings.language, settings.vocabulary)
     journal.resume()
-    hints = Hints(settings.language, settings.vocabulary)
-    return transcribe(file, lambda: models.transcriber, hints, journal, progress)
+
+    def transcriber() -> Transcriber:
+        models.make_room(file.duration, "transcriber")
+        return models.transcriber
+
+    with Listener(file) as listener:
+        yield partial(transcribe, listener, transcriber, hints, journal, progress)
 
 
 def speech_journal(video: str, settings: Settings) -> Journal:

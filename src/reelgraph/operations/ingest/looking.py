@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from reelgraph.ingest.passage_limit import fewer_shown
 from reelgraph.ingest.video.file import VideoFile
+from reelgraph.ingest.video.kept import KeptPictures
 from reelgraph.ingest.video.sampling import BlankError, Sample, sample
 from reelgraph.ingest.video.shots import Onlooker
 from reelgraph.models.roles import Models
@@ -30,6 +31,9 @@ def look_through(
     detected: Callable[[], Seen | None] = lambda: None,
 ) -> Seen:
     """`detected` gives an earlier version's frames and tracks. They hold if neither has slides."""
+    models.make_room(file.duration, "text_reader", "detector")
+    if "objects" in settings.extract:  # the other stages need too few pictures to keep them all
+        file.kept = KeptPictures(settings.home)
     if "screen" in settings.extract:
         chosen, passages = _sampled_and_read(file, settings, models, progress)
     else:
@@ -41,7 +45,9 @@ def look_through(
         return earlier._replace(passages=passages)
     from reelgraph.ingest.objects.detection import find_objects
 
-    return Seen(*find_objects(file, chosen, models.detector, progress), passages)
+    frames, tracks = find_objects(file, chosen, models.detector, progress)
+    file.kept = file.kept.only(frame.time for frame in frames)
+    return Seen(frames, tracks, passages)
 
 
 def _sampled(

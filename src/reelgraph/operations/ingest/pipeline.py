@@ -25,7 +25,7 @@ from reelgraph.operations import lookup
 from reelgraph.operations.ingest import recipe as recipes
 from reelgraph.operations.ingest.commit_point import before_commit
 from reelgraph.operations.ingest.hearing import Subtitles, speech_journal, subtitles_for
-from reelgraph.operations.ingest.observed import Observed
+from reelgraph.operations.ingest.observed import Observed, SourceFile
 from reelgraph.operations.ingest.recipe import Recipe
 from reelgraph.operations.ingest.replaced import retire_replaced
 from reelgraph.operations.ingest.reuse import Reuse
@@ -62,17 +62,19 @@ class Ingestion:
         later = backlog or Backlog([path], self._sampled_ahead)
         ahead = later.next()
         video = known_id or self.id_of(path)  # it may have changed since it was sampled ahead
+        ahead = ahead if ahead and ahead.video == video else None
+        source = SourceFile(path, ahead.file if ahead else None)
 
         def observe(folder: Path, reuse: Reuse) -> Observed:
-            sampled = ahead if ahead and ahead.video == video else self._sampled(video, path, reuse)
+            sampled = ahead or self._sampled(video, source, reuse)
             frames, file = self._captioned(sampled, later, folder), sampled.file
             new = _filed(video, path, file.duration, file.width, file.height)
-            rate = float(file.rate)
-            return Observed(new, frames, file.partial, 0, sampled.tracks, rate, sampled.screen)
+            found = sampled.tracks, float(file.rate), sampled.screen
+            return Observed(new, frames, file.partial, 0, *found, sampled.vectors)
 
         subtitles = subtitles_for(video, path, self.settings, self.database)
         recipe = partial(Recipe.for_file, self.settings, subtitles.setting if subtitles else None)
-        outcome = self._version(video, recipe, observe, path, subtitles)
+        outcome = self._version(video, recipe, observe, source, subtitles)
         if self.settings.extract:  # or an interrupted full pass may yet go on from them
             self._journal(video).remove()
             speech_journal(video, self.settings).remove()
@@ -105,7 +107,7 @@ class Ingestion:
                 return Observed(
                     writes.NewVideo(video, rows.reference, duration), rows.frames(duration)
                 )
-            from reelgraph.ingest.captions.frames import illustrate
+            from reelgraph.ingest.thumbnails import illustrate
             from reelgraph.ingest.video.file import VideoFile
             from reelgraph.ingest.video.shots import survey_for
 
@@ -167,12 +169,12 @@ class Ingestion:
     def _journal(self, video: str) -> CaptionJournal:
         return CaptionJournal(self.settings.unfinished, video, recipes.for_picture(self.settings))
 
-    def _sampled(self, video: str, path: Path, reuse: Reuse) -> "Sampled":
+    def _sampled(self, video: str, source: SourceFile, reuse: Reuse) -> "Sampled":
         from reelgraph.ingest.captions.frames import Sampled
-        from reelgraph.ingest.video.file import VideoFile
         from reelgraph.operations.ingest.looking import Seen, look_through
+        from reelgraph.operations.ingest.sparing import spared
 
-        file, journal = VideoFile(path), self._journal(video)
+        file, journal = source.opened, self._journal(video)
         journal.resume()
 
         def seen_with(*stages: str) -> Seen | None:
@@ -187,18 +189,23 @@ class Ingestion:
         frames, found, screen = seen_with(*recipes.FRAMES) or look_through(
             file, self.settings, self.models, self.progress, detected
         )
+        frames, vectors = spared(file, frames, reuse, self.settings, self.models, self.progress)
         stored = reuse.captions(self.settings)
-        sampled = Sampled(video, file, frames, self.settings, journal, stored, found, screen)
+        sampled = Sampled(
+            video, file, frames, self.settings, journal, stored, found, screen, vectors
+        )
         if done := len(journal.read().keys() & {*sampled.views}):
-            log.info("%s: going on after %d captioned frame(s).", path.name, done)
+            log.info("%s: going on after %d captioned frame(s).", file.path.name, done)
         return sampled
 
     def _captioned(self, sampled: "Sampled", later: Backlog, thumbnails: Path) -> list[Frame]:
-        from reelgraph.ingest.captions.frames import caption_frames, illustrate
+        from reelgraph.ingest.captions.frames import caption_frames
+        from reelgraph.ingest.thumbnails import illustrate
 
         if "captions" not in self.settings.extract:
             uncaptioned = [replace(frame, caption="", context=()) for frame in sampled.frames]
             return illustrate(sampled.file, uncaptioned, thumbnails)
+        self.models.make_room(sampled.file.duration, "captioner")
         frames = caption_frames(
             sampled,
             lambda: self.models.captioner,
@@ -214,20 +221,20 @@ class Ingestion:
     def _sampled_ahead(self, path: Path) -> "Sampled | None":
         reuse = Reuse(self.database, video := self.id_of(path), Recipe.for_file(self.settings))
         captioned = reuse.version_with(*recipes.FRAMES, "captions")
-        return None if captioned else self._sampled(video, path, reuse)
+        return None if captioned else self._sampled(video, SourceFile(path), reuse)
 
     def _version(
         self,
         video: str,
         recipe: Callable[[], Recipe],
         observe: Callable[[Path, Reuse], Observed],
-        path: Path | None = None,
+        source: SourceFile | None = None,
         subtitles: Subtitles | None = None,
     ) -> results.Ingested:
         """Make the version with this recipe current, building only what no stored version has."""
         with self.thumbnails.changing(video) as folder:
             reuse = Reuse(self.database, video, recipe())
-            if same := (path and reuse.standing(self.settings)) or reuse.same():
+            if same := (source and reuse.standing(self.settings)) or reuse.same():
                 number, new = same.version, False
                 before_commit.get()()
                 if not same.current:
@@ -242,7 +249,7 @@ class Ingestion:
                     self.progress,
                     reuse,
                     folder,
-                    path,
+                    source,
                     subtitles,
                 )
                 number, new = builder.store(video, recipe, partial(observe, folder, reuse))

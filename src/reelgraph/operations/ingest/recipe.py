@@ -38,7 +38,7 @@ STAGES = {
     "captions": Stage(
         ("captioner", "captioner_url", "prompt", "frames_together", "imported"),
         "captioner",
-        rules=2,
+        rules=3,
         extracts="captions",
     ),
     "parsing": Stage(("parser",), "parser", rules=3, extracts="captions"),

@@ -51,7 +51,7 @@ def retire_replaced(
 
 def _is_half_copy(old: Video, path: Path, database: Database, thumbnails: Path) -> bool:
     """Whether it was cut off, and the file gives its thumbnails again, byte for byte."""
-    from reelgraph.ingest.captions.frames import illustrate
+    from reelgraph.ingest.thumbnails import illustrate
     from reelgraph.ingest.video.file import VideoFile
 
     versions = reads.versions(database, old.video)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reelgraph.graphstore import reads, search_keys
 from reelgraph.graphstore.database import Database
-from reelgraph.ingest.captions.views import View
+from reelgraph.ingest.captions.views import View, needs_caption
 from reelgraph.models.fitted import FORMER_IMAGE_ENCODER
 from reelgraph.operations.ingest.quick import is_quick
 from reelgraph.operations.ingest.recipe import STAGES, Entry, Recipe, satisfies
@@ -41,7 +41,7 @@ class Reuse:
                 return current if chosen else None
         return None
 
-    def pictures(self) -> dict[str | None, list[float]]:
+    def pictures(self) -> dict[str, list[float]]:
         """The vectors that a version has from the same image encoder, by their thumbnails."""
         for version in self._agreeing(["pictures"]):
             # Format 1, which recorded no stages, cut or padded other models' vectors.
@@ -64,7 +64,7 @@ class Reuse:
             View.of(frame).asked(settings): frame.caption
             for version in self._agreeing(["captions"])
             for frame in reads.frames(self._database, version.id)
-            if frame.thumbnail and not frame.only_text  # the others were never captioned
+            if frame.thumbnail and needs_caption(frame)  # the others were never captioned
         }
 
     def _agreeing(self, stages: Sequence[str]) -> list[Version]:
