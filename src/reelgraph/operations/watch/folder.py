@@ -1,4 +1,4 @@
-"""Taking in a folder's files as they come, one at a time."""
+"""Taking in a folder's files as they come, one at a time, and the quick passes first."""
 
 import logging
 import os
@@ -9,16 +9,18 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reelgraph.errors import InputError, ReelgraphError, explained
+from reelgraph.errors import DatabaseError, InputError, ReelgraphError, explained
+from reelgraph.graphstore import reads
 from reelgraph.ingest.files import is_video, may_be_video
 from reelgraph.ingest.stamps import Stamp, Stamps, stamp_of
 from reelgraph.operations.ingest.outcomes import failure
 from reelgraph.operations.ingest.pipeline import Ingestion
 from reelgraph.operations.watch.changes import changes
-from reelgraph.operations.watch.handled import EMPTY, Handled
-from reelgraph.operations.watch.storing import store
+from reelgraph.operations.watch.handled import EMPTY, Handled, begun
+from reelgraph.operations.watch.storing import store, store_quickly, take_back
 from reelgraph.operations.watch.survey import Survey, survey
 from reelgraph.results import Ingested
+from reelgraph.settings import NO_MODEL
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +42,8 @@ class _Waiting:
     due: float
     pause: float = _RETRY_SECONDS
     error: str | None = None
+    quick: bool | None = None
+    """Whether its quick pass is to come. None while it has waited for no other file."""
 
 
 class FolderWatch:
@@ -53,6 +57,11 @@ class FolderWatch:
         self._next_survey = 0.0
         self._faults: set[str] = set()
         self._first = True
+        self._staged = ingestion.settings.image_encoder != NO_MODEL
+        self._was_busy = False
+        """Whether the last turn ended with a full pass, during which files may have come."""
+        self._held_until = 0.0
+        """When those files will have settled. Full passes wait for that."""
 
     def run(self) -> Generator[Ingested]:
         home, able = self._ingestion.settings.home, False
@@ -115,13 +124,20 @@ class FolderWatch:
 
     def _turn(self) -> Iterator[Ingested]:
         began = time.monotonic()
+        self._plan_quick_passes()
         due = [(path, each) for path, each in self._waiting.items() if each.due <= began]
-        for path, waiting in sorted(due, key=lambda pair: pair[1].due):
+        for path, waiting in sorted(due, key=lambda pair: (not pair[1].quick, pair[1].due)):
             if self._stop.is_set() or time.monotonic() > began + _TURN_SECONDS:
+                return
+            if not waiting.quick and began < self._held_until:
                 return
             if self._changed(path, waiting):
                 continue
             try:
+                if waiting.quick:
+                    self._take_quickly(path, waiting.stamp)
+                    waiting.quick = False
+                    continue
                 outcome = self._take(path, waiting.stamp)
             except Exception as error:  # whatever it was, the watch must go on
                 if not self._changed(path, waiting):
@@ -133,6 +149,19 @@ class FolderWatch:
                 self._next_survey = 0
             if outcome:
                 yield outcome
+            if outcome and self._staged:
+                self._was_busy = True
+                return
+
+    def _plan_quick_passes(self) -> None:
+        """A file that waits for no other goes straight to its full pass."""
+        if self._staged and (self._was_busy or len(self._waiting) > 1):
+            fresh = [each for each in self._waiting.values() if each.quick is None]
+            for each in fresh:
+                each.quick = True
+            if self._was_busy:  # only then, or a file that keeps growing would hold up the rest
+                self._held_until = max((each.due for each in fresh), default=0)
+        self._was_busy = False
 
     def _changed(self, path: Path, waiting: _Waiting) -> bool:
         """If so, its wait begins again."""
@@ -142,17 +171,34 @@ class FolderWatch:
             self._waiting[path] = _Waiting(stamp, time.monotonic() + self._settle)
         return stamp != waiting.stamp
 
+    def _take_quickly(self, path: Path, stamp: Stamp) -> None:
+        """The full pass may succeed where this fails, and otherwise reports the failure."""
+        try:
+            if stamp.size and is_video(path):
+                video = self._stamps.content_id(path)
+                if store_quickly(video, path, self._next_ingestion()):
+                    self._handled.add(begun(video), stamp)
+        except DatabaseError:
+            raise
+        except Exception as error:
+            level = logging.DEBUG if isinstance(error, InputError) else logging.WARNING
+            log.log(level, "%s gets no quick pass. %s", path.name, explained(error))
+
     def _take(self, path: Path, stamp: Stamp) -> Ingested | None:
         """Raises what is not the fault of the file's content, and so is worth another try."""
         video, outcome = self._stamps.content_id(path) if stamp.size else EMPTY, None
+        ours = self._handled.has(begun(video), stamp)
+        deleted = ours and not reads.video_by_id(self._ingestion.database, video)
         try:
             if video == EMPTY:
                 raise InputError(f"{path}: the file is empty.")
-            if is_video(path):
+            if is_video(path) and not deleted:
                 outcome = store(video, path, self._next_ingestion())
         except InputError as error:
             if stamp_of(path) != stamp:
                 raise
+            if ours:
+                take_back(video, self._ingestion)
             outcome = failure(path.name, error)
         self._handled.add(video, stamp)
         return outcome

@@ -15,6 +15,11 @@ CREATE TABLE IF NOT EXISTS handled (
 """
 
 
+def begun(video: str) -> str:
+    """Stands for a video that `watch` added by a quick pass, and has yet to ingest in full."""
+    return f"quick {video}"
+
+
 class Handled(LocalTable):
     """A file counts by its content and its time of change, both of which a move keeps."""
 
@@ -26,10 +31,14 @@ class Handled(LocalTable):
         query = "SELECT video, modified FROM handled WHERE library = ?"
         return {(video, int(at)) for video, at in self._run(query, self._database.create())}
 
+    def has(self, video: str, stamp: Stamp) -> bool:
+        query = "SELECT 1 FROM handled WHERE library = ? AND video = ? AND modified = ?"
+        return bool(self._run(query, self._database.create(), video, str(stamp.modified)))
+
     def add(self, video: str, stamp: Stamp) -> None:
         row = self._database.create(), video, str(stamp.modified)
         self._run("REPLACE INTO handled VALUES (?, ?, ?)", *row)
 
     def forget(self, video: str) -> None:
-        query = "DELETE FROM handled WHERE library = ? AND video = ?"
-        self._run(query, self._database.create(), video)
+        query = "DELETE FROM handled WHERE library = ? AND video IN (?, ?)"
+        self._run(query, self._database.create(), video, begun(video))

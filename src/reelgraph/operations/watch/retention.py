@@ -25,7 +25,8 @@ def expire(folder: Path, found: Survey, days: float, ingestion: Ingestion) -> di
 
     files = {path: video for path, video in found.passed_over.items() if expired(path)}
     old = [video for video, own in found.stored.items() if own.path and expired(Path(own.path))]
-    for video in untouched(database, old):
+    waiting = {stored_path(path) for path in found.new}  # they may have had their quick pass
+    for video in untouched(database, [v for v in old if found.stored[v].path not in waiting]):
         stored = reads.video_by_id(database, video)
         # Deleting many takes a while, in which the user may have turned to this one.
         if stored and stored.path == found.stored[video].path and untouched(database, [video]):

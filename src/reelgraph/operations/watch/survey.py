@@ -12,7 +12,7 @@ from reelgraph.ingest.files import possible_videos
 from reelgraph.ingest.identity import stored_path
 from reelgraph.ingest.stamps import Stamp, Stamps, stamp_of
 from reelgraph.operations.ingest.pipeline import Ingestion
-from reelgraph.operations.watch.handled import EMPTY, Handled
+from reelgraph.operations.watch.handled import EMPTY, Handled, begun
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +46,14 @@ def survey(
             found.faults.append(str(fault))
         elif (stamp := stamp_of(path)) and not str(path).startswith(own):
             ids[path] = video = stamps.known(path, stamp) if stamp.size else EMPTY
-            if not video or (video, stamp.modified) not in done:
+            if not video:
                 found.new[path] = stamp
-            elif video not in found.stored:
+            elif video in found.stored:
+                if (video, stamp.modified) not in done:
+                    found.new[path] = stamp
+            elif done.isdisjoint({(video, stamp.modified), (begun(video), stamp.modified)}):
+                found.new[path] = stamp
+            else:
                 found.passed_over[path] = video
     _follow(folder, ids, found.stored, ingestion, stop)
     return found
