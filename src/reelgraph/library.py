@@ -27,7 +27,7 @@ from reelgraph.operations.filters import order, video_filter
 from reelgraph.operations.ingest.current import current_version
 from reelgraph.operations.ingest.outcomes import attempt_all, failure
 from reelgraph.operations.ingest.pipeline import Ingestion
-from reelgraph.operations.ingest.quick import for_quick_pass
+from reelgraph.operations.ingest.quick import for_quick_pass, is_quick
 from reelgraph.operations.ingest.reindex import reindex
 from reelgraph.operations.ingest.subtitle_import import import_subtitles
 from reelgraph.operations.summary import summarize
@@ -263,6 +263,13 @@ class Library:
             raise NotFoundError(f"{stored.name} has no thumbnails in {self._settings.home}.")
         return file
 
+    def file(self, video: _Path) -> Path:
+        """The video's own file, if what is at its path is still that video."""
+        stored = self.find(video)
+        if path := lookup.file_of(self._database, stored):
+            return path
+        raise NotFoundError(f"{stored.name} has no file, or the file has moved or changed.")
+
     def show(self, video: _Path, *, version: int | None = None) -> results.Contents:
         """A version's frames, entities and relations."""
         return self._contents(*self._find(video, version))
@@ -282,6 +289,10 @@ class Library:
         self._settings.changed(top_k=top_k)
         stored, chosen = self._find(video, version)
         return graph.graph(self._database, self._contents(stored, chosen), chosen.id, top_k)
+
+    def top_ks(self, video: _Path, *, version: int | None = None) -> builtins.list[int]:
+        """Each k up to 12 whose subgraph is neither that of a smaller k nor the whole graph."""
+        return graph.top_ks(self._database, self._find(video, version)[1])
 
     def events(self, video: _Path, *, version: int | None = None) -> builtins.list[results.Event]:
         """What happens when, in order of start."""
@@ -382,9 +393,14 @@ class Library:
         within = None if video is None else self._find(video, None)
         return ask(question, within, self._settings, self._database, self._thumbnails, self._models)
 
-    def cypher(self, query: str, parameters: Mapping[str, Any] | None = None) -> results.Rows:
-        """Run a query that only reads the graph. Any other is refused."""
-        return run_query(self._database, query, parameters or {}, self._settings)
+    def cypher(
+        self, query: str, parameters: Mapping[str, Any] | None = None, *, graph: bool = False
+    ) -> results.Rows:
+        """Run a query that only reads the graph. Any other is refused.
+
+        With `graph`, the result also has the `nodes` and the `links` that are in its rows.
+        """
+        return run_query(self._database, query, parameters or {}, self._settings, graph)
 
     def versions(self, video: _Path) -> builtins.list[results.Version]:
         """A video's versions, oldest first."""
@@ -412,9 +428,13 @@ class Library:
         videos = None if video is None else [self.find(video)]
         return removal.prune(videos, keep, self._settings, self._database, self._thumbnails)
 
-    def delete(self, video: _Path) -> results.Removed:
-        """Remove a video with its versions and thumbnails. Its file stays, unless uploaded."""
-        return removal.delete(self.find(video), self._settings, self._database, self._thumbnails)
+    def delete(self, video: _Path, *, only_quick: bool = False) -> results.Removed:
+        """Remove a video with its versions and thumbnails. Its file stays, unless uploaded.
+
+        With `only_quick`, a video that has had more than a quick ingest is left as it is.
+        """
+        parts = self._settings, self._database, self._thumbnails
+        return removal.delete(self.find(video), *parts, is_quick if only_quick else None)
 
     def delete_many(self, videos: lookup.Videos) -> builtins.list[results.Removed]:
         """Delete these videos, or none if one is unknown. Rows of `list` may stand for them."""
@@ -443,7 +463,8 @@ class Library:
         return self.db_status()
 
     def db_stop(self) -> results.DatabaseStatus:
-        """Stop the built-in server. The next method that needs it starts it again."""
+        """Stop the built-in server and the resident. Each is started again when it is needed."""
+        self._settings.resident.unlink(missing_ok=True)
         self._database.stop()
         return self.db_status()
 

@@ -157,6 +157,9 @@ def test_an_older_library_is_dated_by_its_first_versions(names, library, databas
     database.write("MATCH (v:Video) REMOVE v.added_at, v.tags CREATE (:Video {id: 'x' + v.id})")
     database.write("MATCH (r:Reelgraph) SET r.migrations = [m IN r.migrations WHERE m <> 'facts']")
     migrations.migrate(database)
+    # Other tests share this database, and expect its migrations in their usual order.
+    usual = [each.name for each in migrations.MIGRATIONS]
+    database.write("MATCH (r:Reelgraph) SET r.migrations = $usual", usual=usual)
     others = "MATCH (v:Video) WHERE v.id STARTS WITH 'x' WITH v, keys(v) AS k DELETE v RETURN k"
     assert database.write(others) == [{"k": ["id"]}] * 4
     assert [(v.added_at, v.tags) for v in library.list()] == [

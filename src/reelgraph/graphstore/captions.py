@@ -37,7 +37,7 @@ _PER_CONTEXT = 0.5
 # weigh the same, the one that more frames relate to something ranks first.
 _TOLD = """'caption' IN m.sources AND (m.wording <> '' OR m.box IS NULL)
   AND NOT m.name IN coalesce(m.doubted, [])"""
-_TOP_K = f"""
+_TOP_ENTITIES = f"""
 MATCH (version:Version {{id: $version}})
 CALL (version) {{
   MATCH (version)-[:HAS_ENTITY]->(e)
@@ -66,8 +66,11 @@ CALL (top) {{
   UNWIND pairs AS pair UNWIND pair AS end
   RETURN collect(end) AS ends
 }}
-WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities,
-  EXISTS {{ (version)-[:HAS_FRAME]->()-[:HAS_DETECTIONS]->() }} AS checked
+WITH COLLECT {{ UNWIND top + ends AS e RETURN DISTINCT e }} AS entities, version
+"""
+_TOP_IDS = f"{_TOP_ENTITIES} RETURN [e IN entities | e.id] AS ids"
+_TOP_K = f"""{_TOP_ENTITIES}
+WITH entities, EXISTS {{ (version)-[:HAS_FRAME]->()-[:HAS_DETECTIONS]->() }} AS checked
 RETURN [e IN entities | [e.id, coalesce(e.noun, e.name), e.merge_count + 1, e.confidence, checked,
   EXISTS {{ (e)-[:HAS_TRACK]->(t) WHERE t.fixed_camera AND t.enters AND t.leaves }},
   CASE WHEN e.noun IS NOT NULL THEN e.name END
@@ -146,6 +149,12 @@ def top_subgraph(database: Database, version: str, k: int | None) -> Subgraph:
     return told_part(Subgraph(entities, tuple(frames.values())))
 
 
+def top_ids(database: Database, version: str, k: int) -> set[str]:
+    """Those of the entities in `top_subgraph`, without reading their frames."""
+    (row,) = of_version(database, version, _TOP_IDS, **_limits(k))
+    return set(row["ids"])
+
+
 def events(
     database: Database, version: str
 ) -> tuple[tuple[SubgraphEntity, ...], list[SubgraphEvent]]:
@@ -184,13 +193,16 @@ def chapter_times(database: Database, version: str, told: Sequence[int]) -> list
     return [rows[0]["start"], *(starts[chapter] for chapter in told[1:]), rows[-1]["end"]]
 
 
+def _limits(k: int | None) -> dict[str, object]:
+    relations = RELATIONS_PER_ENTITY * (k or 0)
+    return {"k": k or _EVERY_ENTITY, "relations": relations, "media": [*DRAWN]}
+
+
 def _read_subgraph(
     database: Database, version: str, k: int | None
 ) -> tuple[tuple[SubgraphEntity, ...], dict[str, SubgraphFrame]]:
     """The frames go by their frames' ids."""
-    relations = RELATIONS_PER_ENTITY * (k or 0)
-    limits = {"k": k or _EVERY_ENTITY, "relations": relations, "media": [*DRAWN]}
-    (row,) = of_version(database, version, _TOP_K, **limits)
+    (row,) = of_version(database, version, _TOP_K, **_limits(k))
     entities = [SubgraphEntity(*entity) for entity in row["entities"]]
     places = {entity.id: at for at, entity in enumerate(entities)}
     frames = {

@@ -1,5 +1,6 @@
-"""Choosing and ordering videos by their tags, folder and dates."""
+"""Choosing and ordering videos by their names, tags, folder and dates."""
 
+import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -51,6 +52,16 @@ all(tag IN $tags WHERE any(own IN video.tags WHERE toUpper(own) = toUpper(tag)))
 AND ($folders = [] OR any(top IN $folders WHERE normalize(video.path) STARTS WITH normalize(top)))
 AND {_bounded(">=", "since")} AND {_bounded("<", "before")}
 """
+_PLAIN = {chr(accent): "" for accent in range(0x300, 0x370)} | dict(
+    zip("øłđ\N{LATIN SMALL LETTER DOTLESS I}ς", "oldi\N{GREEK SMALL LETTER SIGMA}", strict=True)
+)
+"""Accents as Unicode takes them off their letters, and the letters that it leaves whole."""
+NAMED = r"""
+all(word IN $words WHERE CASE WHEN video.name =~ '\\p{ASCII}*' THEN toLower(video.name) ELSE
+  reduce(text = toLower(normalize(video.name, NFKD)), pair IN $plain |
+    replace(text, pair[0], pair[1]))
+END CONTAINS word)
+"""
 ORDERS = {
     "name": (),
     "recorded": (in_utc(_DATE),),
@@ -63,6 +74,12 @@ _CURRENT_VERSIONS = f"""
 MATCH (video:Video) WHERE {OURS} AND {PASSES}
 MATCH (video)-[:CURRENT]->(version) RETURN version.id AS id ORDER BY id
 """
+
+
+def name_parameters(name: str) -> Row:
+    """Those of `NAMED`, which wants each word somewhere in a name, in any case and accents."""
+    text = unicodedata.normalize("NFKD", name).lower().translate(str.maketrans(_PLAIN))
+    return {"words": text.split(), "plain": [[*pair] for pair in _PLAIN.items()]}
 
 
 def ordering(sort: str, reverse: bool) -> str:

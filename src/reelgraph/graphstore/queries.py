@@ -16,6 +16,7 @@ from neo4j.spatial import Point
 from reelgraph.errors import QueryError
 from reelgraph.graphstore import guard
 from reelgraph.graphstore.database import Database
+from reelgraph.graphstore.result_graph import ResultGraph
 from reelgraph.results import Rows
 from reelgraph.settings import MAX_QUERY_CHARACTERS, MAX_RESULT_CHARACTERS, Settings
 
@@ -26,7 +27,11 @@ _ROWS_AT_ONCE = 100
 
 
 def run_query(
-    database: Database, query: str, parameters: Mapping[str, Any], settings: Settings
+    database: Database,
+    query: str,
+    parameters: Mapping[str, Any],
+    settings: Settings,
+    with_graph: bool = False,
 ) -> Rows:
     if not query.strip():
         raise QueryError("The query is empty.")
@@ -40,7 +45,11 @@ def run_query(
 
     def run() -> None:
         try:
-            answer.set_result(_judged_and_read(database, query, parameters, settings))
+            graph = ResultGraph() if with_graph else None
+            rows = _judged_and_read(database, query, parameters, settings, graph)
+            if graph:
+                rows.nodes, rows.links = graph.completed(database)
+            answer.set_result(rows)
         except Exception as error:
             answer.set_exception(error)
 
@@ -51,7 +60,11 @@ def run_query(
 
 
 def _judged_and_read(
-    database: Database, query: str, parameters: Mapping[str, Any], settings: Settings
+    database: Database,
+    query: str,
+    parameters: Mapping[str, Any],
+    settings: Settings,
+    graph: ResultGraph | None,
 ) -> Rows:
     # An explicit transaction, which the driver does not retry: a query that exhausts the heap
     # fails as a transient error.
@@ -65,7 +78,7 @@ def _judged_and_read(
             guard.check_server(
                 summary.server.agent, lambda own: transaction.run(_EXPLAIN + own).consume().plan
             )
-            return _limited(transaction.run(query, dict(parameters)), settings.query_rows)
+            return _limited(transaction.run(query, dict(parameters)), settings.query_rows, graph)
         except AuthError:
             raise
         except Neo4jError as error:
@@ -76,7 +89,7 @@ def _judged_and_read(
             transaction.close()
 
 
-def _limited(result: neo4j.Result, most: int) -> Rows:
+def _limited(result: neo4j.Result, most: int, graph: ResultGraph | None) -> Rows:
     rows, size = Rows([], list(result.keys()), truncated=False), 0
     for record in result:
         row = _plain(dict(record))
@@ -85,6 +98,8 @@ def _limited(result: neo4j.Result, most: int) -> Rows:
             rows.truncated = True
             break
         rows.append(row)
+        if graph:
+            graph.add(record.values())
     return rows
 
 
@@ -101,6 +116,10 @@ def _message(error: Neo4jError, settings: Settings) -> str:
         return _too_slow(settings)
     if "conflicting values for execution mode" in message:
         return "PROFILE is not supported. Run the query without it."
+    if "exactly one statement" in message:
+        return "Run one statement at a time. This query has several, with semicolons between them."
+    # A fault of the whole query is placed at the EXPLAIN, which the user did not write.
+    message = re.sub(r"\s*\(line 1, column \d+ \(offset: \d+\)\)\s*\"EXPLAIN\"[\s^]*$", "", message)
     return "The query failed: " + re.sub(
         r"\(line (\d+), column (\d+) \(offset: \d+\)\)",
         lambda place: f"(line {int(place[1]) - 1}, column {place[2]})",

@@ -9,7 +9,7 @@ from reelgraph import results
 from reelgraph.graphstore import locks, schema, tracks
 from reelgraph.graphstore.connection import Row
 from reelgraph.graphstore.database import Database
-from reelgraph.graphstore.filters import OURS, PASSES, VideoFilter, ordering
+from reelgraph.graphstore.filters import NAMED, OURS, PASSES, VideoFilter, name_parameters, ordering
 from reelgraph.graphstore.schema import projection
 from reelgraph.models.fitted import has_calibrated_confidences
 from reelgraph.scene.boxes import Detection
@@ -100,12 +100,13 @@ MATCH (:Video {id: $video})-[:HAS_VERSION]->()-[:HAS_EVENT]->(event)
 RETURN DISTINCT event.sentence AS sentence
 """
 _NAMED = f"""
-MATCH (video:Video) WHERE {OURS} AND toLower(video.name) CONTAINS toLower($name) AND {PASSES}
+MATCH (video:Video) WHERE {OURS} AND {NAMED} AND {PASSES}
 """
 _COVERS = f"""
 WITH video, {_CURRENT} AS version
 RETURN {_VIDEO},
   EXISTS {{ (version)-[:HAS_FRAME]->(f) WHERE f.thumbnail IS NOT NULL }} AS pictured,
+  version.settings CONTAINS '"extract": []' AS quick,
   head(COLLECT {{
     MATCH (version)-[:HAS_CAPTION]->(c {{kind: 'sentence'}})
     RETURN c.text ORDER BY abs(c.top_k - $top_k), c.id
@@ -248,7 +249,7 @@ def covers(
     top_k: int,
 ) -> results.Covers:
     """Of a video's stored sentences, each has the one whose k is nearest to `top_k`."""
-    chosen = (wanted or VideoFilter()).parameters() | {"name": name}
+    chosen = (wanted or VideoFilter()).parameters() | name_parameters(name)
     query = f"{_NAMED} WITH video {order} SKIP $offset LIMIT $limit {_COVERS}"
     rows = _listed(database, query, **chosen, offset=offset, limit=limit, top_k=top_k)
     counted = database.read(f"{_NAMED} RETURN count(video) AS total", **chosen)

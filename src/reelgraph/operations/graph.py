@@ -5,13 +5,15 @@ from reelgraph.graphstore import captions, reads
 from reelgraph.graphstore.database import Database
 from reelgraph.scene.graph import Frame
 
+_MOST_K = 12
+
 
 def graph(
     database: Database, contents: results.Contents, version: str, top_k: int | None
 ) -> results.Graph:
     kept = {entity.id for entity in contents.entities}
     if top_k is not None:
-        kept = {entity.id for entity in captions.top_subgraph(database, version, top_k).entities}
+        kept = captions.top_ids(database, version, top_k)
     frames = zip(contents.frames, reads.frames(database, version), strict=True)
     return results.Graph(
         video=contents.video,
@@ -20,6 +22,16 @@ def graph(
         relations=[r for r in contents.relations if {r.subject, r.object} <= kept],
         frames=[_frame_graph(shown.id, frame) for shown, frame in frames],
     )
+
+
+def top_ks(database: Database, version: results.Version) -> list[int]:
+    found: dict[frozenset[str], int] = {}
+    for k in range(1, min(_MOST_K, version.entities) + 1):
+        kept = frozenset(captions.top_ids(database, version.id, k))
+        if len(kept) == version.entities:
+            break
+        found.setdefault(kept, k)
+    return [*found.values()]
 
 
 def _frame_graph(own_id: str, frame: Frame) -> results.FrameGraph:

@@ -1,5 +1,6 @@
 """Removing old versions and whole videos, with the files that only they use."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from reelgraph.graphstore.database import Database
 from reelgraph.graphstore.thumbnails import Thumbnails
 from reelgraph.ingest.identity import holds_video
 from reelgraph.ingest.journal import remove_abandoned, remove_journals
-from reelgraph.results import Progress, Removed, Video
+from reelgraph.results import Progress, Removed, Version, Video
 from reelgraph.settings import Settings
 
 
@@ -34,12 +35,22 @@ def prune(
     return pruned
 
 
-def delete(video: Video, settings: Settings, database: Database, thumbnails: Thumbnails) -> Removed:
+def delete(
+    video: Video,
+    settings: Settings,
+    database: Database,
+    thumbnails: Thumbnails,
+    only_if: Callable[[Version], bool] | None = None,
+) -> Removed:
+    """With `only_if`, the video stays unless every version passes, and its journals always do."""
     with thumbnails.changing(video.video):
+        if only_if and not all(map(only_if, reads.versions(database, video.video))):
+            return Removed(video=video.video, name=video.name, versions=[])
         # Old versions go one by one, since all at once could outgrow a transaction's memory.
         gone = sorted({*_remove_versions(database, video, keep=1), video.version})
         writes.remove_video(database, video.video)
-        remove_journals(settings.unfinished, video.video)
+        if not only_if:
+            remove_journals(settings.unfinished, video.video)
     path = Path(video.path or "")
     if settings.is_upload(path) and holds_video(path, video.video):
         path.unlink()
