@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 
 import av
 import pytest
@@ -11,6 +12,7 @@ from reelgraph import InputError, Library, SettingsError
 from reelgraph.cli.browse import print_audits
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models import hub
+from reelgraph.models.backend import is_tuned
 from reelgraph.models.footage import footage
 from reelgraph.settings import Settings
 from tests.clips import write_clip
@@ -159,3 +161,22 @@ def test_other_encoders_keep_their_widths_and_are_said_to_be_uncalibrated(
         print_audits(library.audit("clip.mp4"))
     assert "(not calibrated)" in capsys.readouterr().out
     assert caplog.text.count("not calibrated for the") == 2
+
+
+def test_a_cold_search_loads_its_models_side_by_side_and_each_once(import_captions, monkeypatch):
+    if not is_tuned("parser", Settings.load()):
+        pytest.skip("needs an x86 processor")
+    from reelgraph.models.openvino.conversion import Converted
+
+    import_captions("nap", "a man is sleeping on a couch")
+    loads, real = [], Converted.__init__
+
+    def noted(own, role, *more):
+        loads.append((role, threading.current_thread().name))
+        real(own, role, *more)
+
+    monkeypatch.setattr(Converted, "__init__", noted)
+    with Library() as cold:
+        assert names(cold.search("a man asleep on a sofa")) == ["nap"]
+    assert sorted(role for role, _ in loads) == ["encoder", "parser", "search_encoder"]
+    assert len({thread for _, thread in loads}) > 1

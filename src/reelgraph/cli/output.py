@@ -19,8 +19,12 @@ def harmless(text: str) -> str:
     return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
+def as_json_text(result: Any) -> str:
+    return json.dumps(result, default=dataclasses.asdict, indent=2)
+
+
 def print_json(result: Any) -> None:
-    print(json.dumps(result, default=dataclasses.asdict, indent=2))
+    print(as_json_text(result))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], indent: str = "") -> None:

@@ -1,18 +1,18 @@
 """The command that finds moments."""
 
-from functools import partial
-from typing import Annotated
+from contextlib import closing
+from typing import Annotated, Any
 
 import typer
 
-from reelgraph.cli.filters import Folder, Since, Tag, Until
-from reelgraph.cli.output import cell, print_json, seconds
-from reelgraph.cli.terminal import AsJson, library
-from reelgraph.results import Moment, Video
+from reelgraph.cli.filters import Folder, Since, Tag, Until, given_filters
+from reelgraph.cli.moments import found_and_told
+from reelgraph.cli.progress_bars import ProgressBars
+from reelgraph.cli.resident import client
+from reelgraph.cli.terminal import AsJson, library, messages
+from reelgraph.settings import Settings
 
 app = typer.Typer()
-
-_MOST_MISSES = 3
 
 
 # A text may begin with a dash, as Lucene's operators do.
@@ -53,37 +53,18 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find moments, best first."""
+    arguments: dict[str, Any] = {"text": text, "image": image, "like": like, "in_": in_}
+    arguments |= {"video": video, **given_filters(tag, folder, since, until)}
+    arguments |= {"limit": limit, "min_score": min_score, "as_json": as_json}
+    settings = Settings.load(**context.obj)
+    # A file is read and written by the command itself, since it may be a pipe.
+    if {image, clips, timeline} == {None} and client.is_allowed(settings):
+        with messages(), closing(ProgressBars()) as bars:
+            printout = client.printout(arguments, context.obj, settings, bars)
+        print(printout)
+        return
     with library(context) as opened:
-        filters = partial(
-            opened.search, video=video, tag=tag, folder=folder, since=since, until=until
-        )
-        find = partial(filters, text, image=image, like=like, in_=in_)
-        moments = find(limit=limit, min_score=min_score, clips=clips, timeline=timeline)
-        shown = moments if moments or as_json else find(limit=min(limit, _MOST_MISSES), min_score=0)
-        videos = {} if as_json else {own: opened.find(own) for own in {m.video for m in shown}}
-    if as_json:
-        print_json(moments)
-    else:
-        mark = "" if moments else "nearest miss: "
-        told = [_told(moment, videos[moment.video], mark) for moment in shown]
-        told += [cell(f"timeline: {timeline}")] if timeline and moments else []
-        print("\n\n".join(told if moments else ["no match", *told]))
+        moments, printout = found_and_told(opened, **arguments, clips=clips, timeline=timeline)
+    print(printout)
     if (clips and not all(moment.clip for moment in moments)) or (timeline and not moments):
         raise typer.Exit(1)
-
-
-def _told(moment: Moment, video: Video, mark: str) -> str:
-    grounds = moment.evidence
-    matched = [" ".join([*e.attributes[:3], e.name]) for e in grounds.entities]
-    matched += [f"{r.subject} {r.predicate} {r.object}" for r in grounds.relations]
-    span = "still" if video.still else f"{seconds(moment.start)} to {seconds(moment.end)}"
-    lines = [
-        f"{mark}{moment.score:.2f}  {moment.name} ({moment.video})  {span}"
-        + ("" if video.path else "  no file"),
-        *([f"  event: {grounds.event}"] if grounds.event else []),
-        *([f"  matches: {'; '.join(matched)}"] if matched else []),
-        *(f"  {passage.source}: {passage.text}" for passage in grounds.passages),
-        *(f"  {seconds(f.time)}  {f.caption}" for f in grounds.frames[:3] if not grounds.passages),
-        *([f"  clip: {moment.clip}"] if moment.clip else []),
-    ]
-    return "\n".join(map(cell, lines))

@@ -64,8 +64,9 @@ def library(context: typer.Context, **settings: Any) -> Iterator[Library]:
 
 
 @contextmanager
-def messages() -> Iterator[None]:
-    logger, handler = logging.getLogger("reelgraph"), _Messages()
+def messages(handler: logging.Handler | None = None) -> Iterator[None]:
+    """What Reelgraph logs goes to the handler, by default to standard error."""
+    logger, handler = logging.getLogger("reelgraph"), handler or _Messages()
     logger.setLevel(logging.INFO)
     logging.getLogger("neo4j").setLevel(logging.ERROR)  # it warns of each retry, at length
     logger.addHandler(handler)

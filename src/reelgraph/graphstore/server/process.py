@@ -13,7 +13,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +22,7 @@ from filelock import FileLock, Timeout
 
 from reelgraph.errors import DatabaseError
 from reelgraph.graphstore.server import jars
+from reelgraph.graphstore.server.detaching import detach
 from reelgraph.models.file_lock import locked
 from reelgraph.results import Progress
 from reelgraph.settings import Settings
@@ -183,7 +183,8 @@ class LocalServer:
             f"--config-dir={self._configuration.parent}",
             "--console-mode",
         ]
-        return psutil.Process(self._detach([*java, *server], self._output, environment))
+        pid = detach([*java, *server], self._output, cwd=self.folder, env=environment)
+        return psutil.Process(pid)
 
     def _set_password(self, java: list[str], environment: dict[str, str]) -> None:
         password = secrets.token_hex(20)
@@ -215,25 +216,7 @@ class LocalServer:
                 "reelgraph.graphstore.server.watcher",
                 str(self.folder.parent),
             ]
-            self._detach(watcher, self.folder / "watcher.log")
-
-    def _detach(
-        self, command: list[str], output: Path, environment: dict[str, str] | None = None
-    ) -> int:
-        """Start a process that shares no terminal or pipe with this one."""
-        with output.open("wb") as file:
-            child = subprocess.Popen(
-                command,
-                cwd=self.folder,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=file,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-        # Reaped here, or it would linger as a zombie for as long as this program runs.
-        threading.Thread(target=child.wait, daemon=True).start()
-        return child.pid
+            detach(watcher, self.folder / "watcher.log", cwd=self.folder)
 
     def _await_port(self, process: psutil.Process) -> None:
         """Wait without logging in, since a few failed logins lock the account."""

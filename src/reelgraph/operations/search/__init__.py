@@ -42,6 +42,7 @@ def search(
         found = frames(asked).moments(*best, thumbnails, other_than=place)
     else:
         found, text = [], request.words
+        probes.load_for(text, PICTURE in request.sources)
         if sources:
             worded = PassageSearch(database, thumbnails, scope, count, sources)
             found += worded.moments(text, probes.meaning, *best)

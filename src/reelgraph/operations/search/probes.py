@@ -1,7 +1,7 @@
 """A query's vectors, by each of the encoders whose vectors the library holds."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -40,6 +40,17 @@ class Probes:
     settings: Settings
     database: Database
     models: Models
+
+    def load_for(self, text: str, with_frames: bool) -> None:
+        """Begin to load the models that a search for the text will need."""
+        models, uses = self.models, dict[str, Callable[[], object]]()
+        if with_frames and self.settings.image_encoder in self._encoders["picture"]:
+            uses["image_encoder"] = lambda: models.image_encoder.encode_texts([text])
+        if self.settings.search_encoder in self._encoders["meaning"]:
+            uses["search_encoder"] = lambda: models.search_encoder
+            if with_frames:
+                uses |= {"parser": lambda: models.parser, "encoder": lambda: models.encoder}
+        models.begin(**uses)
 
     def of_text(self, text: str) -> Asked:
         if not (WORD.search(text) and any(self._encoders.values())):
@@ -87,7 +98,7 @@ class Probes:
         """Those to ask, for each kind of vector. A default stands for the former default too."""
         settings, used = self.settings, search_keys.models_in_use(self.database)
         former = {settings.encoder} - {settings.search_encoder}
-        if settings.image_encoder == Settings.model_fields["image_encoder"].default:
+        if settings.is_default("image_encoder"):
             former.add(FORMER_IMAGE_ENCODER)
         ours = {settings.image_encoder, settings.search_encoder, *former}
         every = {name for names in used.values() for name in names}
