@@ -1,5 +1,7 @@
 """What the tests of the web page share."""
 
+from contextlib import contextmanager
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -9,6 +11,14 @@ expect.set_options(timeout=60_000)
 def settle(page):
     """A caption that arrives moves what is below it, so point, click and measure after this."""
     expect(page.locator(".waiting")).to_have_count(0)
+
+
+@contextmanager
+def unanswered(page, addresses="**/api/v1/**"):
+    """Meanwhile, requests fail as they do when the server has stopped."""
+    page.route(addresses, lambda route: route.abort("connectionrefused"))
+    yield
+    page.unroute(addresses)
 
 
 def assert_usable(page):

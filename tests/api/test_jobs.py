@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import socket
 from pathlib import Path
 
@@ -53,12 +54,12 @@ def test_jobs_queue_cancel_and_survive_a_kill(remote, server, clips, tmp_path, h
 
 
 def test_a_queued_job_keeps_its_choice_and_its_progress_rises_through_every_task(tmp_path):
-    settings = Settings.load(home=tmp_path)
+    settings = Settings.load(home=tmp_path, image_encoder="none")
     with Jobs(settings) as jobs:
         jobs.add("2", tmp_path / "new.mp4", ("objects",))
     released = {"job": "1", "name": "old.mp4", "status": "queued", "path": "old.mp4", "attempts": 0}
     (tmp_path / "jobs" / "1.json").write_text(json.dumps(released))
-    tasks = ["Scanning a", "Detecting in a", "Captioning a", "Parsing", "Encoding", "Describing a"]
+    tasks = ["Scanning a", "Detecting in a", "Encoding", "Captioning a", "Parsing", "Describing a"]
     asked, reached = [], []
 
     class Reporting:
@@ -119,6 +120,7 @@ def test_a_job_can_be_cancelled_until_it_stores_whatever_progress_says(
     """This library reports no progress at all."""
 
     def cancelling(*arguments):
+        assert jobs.get("b1").cancellable == (status == "cancelled")
         jobs.cancel("b1")
         return original(*arguments)
 
@@ -140,6 +142,19 @@ def test_a_token_guards_all_but_health(tmp_path):
         assert get("/videos", headers=right | {"Host": "c.example"}).status_code == 403
         assert "s3cret" not in served.client.post("/session", headers=right).headers["Set-Cookie"]
         assert get("/videos").status_code == 200
+
+
+@pytest.mark.usefixtures("database")
+def test_stopping_cuts_off_an_open_request_and_logs_no_error(tmp_path, home):
+    head = "POST /api/v1/videos HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
+    with socket.socket() as client, Served(tmp_path / "log") as served:
+        client.connect(("127.0.0.1", served.client.base_url.port))
+        client.sendall(f"{head}Content-Type: multipart/form-data; boundary=x\r\n\r\n".encode())
+        until(lambda: [*home.glob("uploads/*.part")])
+        served.process.send_signal(signal.SIGINT)
+        served.process.wait()
+    assert "error" not in (tmp_path / "log").read_text().lower()
+    assert [*home.glob("uploads/*.part")] == []
 
 
 def test_a_port_that_is_taken_is_named(command):

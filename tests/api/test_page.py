@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from reelgraph import Library
-from tests.api.browsing import assert_usable, settle
+from tests.api.browsing import assert_usable, settle, unanswered
 from tests.clips import WIDTH, place, write_clip
 from tests.mock_server import chat
 from tests.serving import Served, until
@@ -62,7 +62,7 @@ def test_from_an_empty_library_to_the_frames_behind_a_word(page, served, tmp_pat
     assert_usable(page)
 
     page.get_by_role("slider").press("Home")
-    expect(page).to_have_url(re.compile(r"\?k=1$"))
+    expect(page).to_have_url(re.compile(r"\?t=2.2&k=1$"))
     settle(page)
     expect(page.locator(".node", has_text="horse")).to_be_visible()
     expect(page.locator(".node", has_text="barn")).to_have_count(0)
@@ -73,7 +73,7 @@ def test_from_an_empty_library_to_the_frames_behind_a_word(page, served, tmp_pat
     expect(page.locator(".tree strong")).to_have_count(3)
     assert_usable(page)
     page.go_back()
-    expect(page.locator("output")).to_have_text("top 1")
+    expect(page.locator("output")).to_have_text("top 1 and its neighbours")
 
 
 def test_versions_are_compared_and_frames_stand_in_for_a_lost_file(page, served, video):
@@ -121,6 +121,8 @@ def test_a_search_leads_to_its_moment(page, served, video):
     expect(page.get_by_text("No match.")).to_be_visible()
     expect(page.get_by_role("heading", name="Nearest misses")).to_be_visible()
     expect(page.locator(".hit").first).to_contain_text("not a match")
+    expect(page.locator(".hit :is(.score, .chip)")).to_have_count(0)
+    assert_usable(page)
     page.get_by_role("link", name="More like this").first.click()
     expect(page.get_by_text("More like the moment at")).to_be_visible()
     page.get_by_label("Tags").fill("unused")
@@ -149,7 +151,7 @@ def test_the_console_shows_tables_graphs_and_the_place_of_an_error(page, served)
     page.get_by_label("Query").fill("MATCH p = (:Entity {name: 'barn'})<-[:RELATES]-() RETURN p")
     page.keyboard.press("Control+Enter")
     page.get_by_role("button", name="Graph").click()
-    expect(page.locator(".line")).to_have_attribute("data-ends", re.compile(r"-e\d .*-e2$"))
+    expect(page.locator(".relation")).to_have_attribute("aria-label", re.compile("→ barn$"))
     page.get_by_label("Query").fill("MATCH (n)\nRETURN n, nothing")
     page.keyboard.press("Control+Enter")
     expect(page.locator("mark")).to_have_text("nothing")
@@ -161,15 +163,33 @@ def test_the_apis_page_works_offline(page, served):
 
 
 @pytest.mark.usefixtures("database")
-def test_a_token_is_asked_for_once(page, tmp_path):
+def test_a_token_is_asked_for_once_and_whenever_it_is_lost(page, tmp_path):
+    def sign_in(token):
+        page.get_by_label("Token").fill(token)
+        page.keyboard.press("Enter")
+
     with Served(tmp_path / "log", token="s3cret") as guarded:
         page.goto(guarded.url)
-        for token, heading in (("wrong", "Sign in"), ("s3cret", "Library")):
-            page.get_by_label("Token").fill(token)
-            page.keyboard.press("Enter")
-            expect(page.locator("h1")).to_have_text(heading)
+        sign_in("wrong ✓")
+        expect(page.get_by_role("alert")).to_have_text("That is not this server's token.")
+        with unanswered(page):
+            sign_in("s3cret")
+            expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+        sign_in("s3cret")
+        expect(page.locator("h1")).to_have_text("Library")
         page.reload()
         expect(page.locator("h1")).to_have_text("Library")
+        assert_usable(page)
+
+        page.context.clear_cookies()
+        (tmp_path / "notes.mp4").write_text("no video")
+        page.set_input_files("[type=file]", tmp_path / "notes.mp4")
+        sign_in("s3cret")
+        expect(page.locator(".tasks")).to_contain_text("notes.mp4: it is not a video")
+        page.get_by_role("button", name="Sign out").click()
+        expect(page.locator("h1")).to_have_text("Sign in")
+        page.goto(f"{guarded.url}/ask")
+        expect(page.locator("h1")).to_have_text("Sign in")
 
 
 def test_a_photograph_is_shown_as_a_still(page, served, tmp_path):

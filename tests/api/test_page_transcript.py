@@ -57,6 +57,8 @@ def test_the_transcript_follows_leads_and_subtitles_the_player(page, served, vid
     page.get_by_role("button", name="On screen").click()
     rows.filter(has_text="Selling honey").hover()
     expect(page.locator(".box.lit")).to_have_count(1)
+    page.reload()
+    expect(page.get_by_role("button", name="On screen")).to_have_attribute("aria-pressed", "true")
 
     page.goto(f"{served.url}/search?q=is only text")
     expect(page.locator(".hit").first).to_contain_text(f"In the subtitles: “{SAID[11]}”")

@@ -131,7 +131,7 @@ def test_tracks_are_served_as_json_and_as_motchallenge_text(served, shared_datab
 
     people = get(f"{path}/export", params={"format": "mot"})
     assert people.headers["Content-Type"].startswith("text/plain")
-    assert people.headers["Content-Disposition"].endswith(f'"{video}.txt"')
+    assert people.headers["Content-Disposition"].endswith('"bikes.txt"')
     assert [line.split(",")[:2] for line in people.text.split()] == [
         [str(frame), "1"] for frame in range(1, 27)
     ]

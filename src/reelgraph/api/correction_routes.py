@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from reelgraph import results
 from reelgraph.api.dependencies import Served, Version, VideoId
 
-router = APIRouter()
+router = APIRouter(tags=["videos"])
 
 _Entity = Annotated[str, Field(description="An id, or a name that only one entity has.")]
 

@@ -16,7 +16,7 @@ from reelgraph.api.dependencies import Served, checked_id
 from reelgraph.errors import SettingsError
 from reelgraph.settings import MAX_MOMENTS
 
-router = APIRouter()
+router = APIRouter(tags=["library"])
 
 Timeline = Literal["otio", "xml", "edl"]
 _TIMELINES = {"otio": "application/octet-stream", "xml": "application/xml", "edl": "text/plain"}

@@ -1,40 +1,31 @@
-"""Ingestion as jobs, one at a time. Each is a file, so the queue outlives the server."""
+"""Ingestion as jobs, one at a time.
+
+A job has a quick pass and then a full one, and every waiting quick pass comes before any full one.
+"""
 
 import logging
 import os
 import secrets
-import shutil
 import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
-from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
-
+from reelgraph.api.job_files import JobFiles
+from reelgraph.api.job_leftovers import clear_away, leftovers
+from reelgraph.api.job_progress import share_done
+from reelgraph.api.job_record import Job, Record
 from reelgraph.errors import InputError, NotFoundError, ReelgraphError, one_line
 from reelgraph.ingest.identity import storable
+from reelgraph.ingest.stamps import stamped_id
 from reelgraph.library import Library
 from reelgraph.operations.ingest.commit_point import before_commit
-from reelgraph.settings import Settings
+from reelgraph.settings import NO_MODEL, Settings
 
 log = logging.getLogger(__name__)
 
-_REMEMBERED = 1000
-"""Ended jobs that can still be asked about."""
 _MOST_ATTEMPTS = 3
-_STAGES = {
-    "Scanning": (0, 0.1),
-    "Detecting": (0.1, 0.35),
-    "Captioning": (0.35, 0.7),
-    "Parsing": (0.7, 0.72),
-    "Encoding": (0.72, 0.76),
-    "Describing": (0.76, 0.82),
-    "Transcribing": (0.82, 0.95),
-    "Storing": (0.95, 0.99),
-}
-"""The part of a job's progress that each kind of task takes up."""
 
 
 class QueueFullError(ReelgraphError):
@@ -45,53 +36,19 @@ class _CalledOff(BaseException):
     """Raised through the library from one of its callbacks, as Ctrl-C would be."""
 
 
-class Job(BaseModel):
-    job: str
-    name: str
-    status: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
-    progress: float = 0
-    """From 0 to 1."""
-    video: str | None = None
-    error: str | None = None
-
-
-class _Record(Job):
-    path: Path
-    extract: tuple[str, ...] | None = None
-    """None leaves it to the settings of the server that runs the job."""
-    attempts: int = 0
-
-    @property
-    def active(self) -> bool:
-        return self.status in ("queued", "running")
-
-
 class Jobs:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._folder = settings.home / "jobs"
-        self._lock = FileLock(self._folder / "server.lock")
         self._changed = threading.Condition()
-        self._records: dict[str, _Record] = {}
+        self._files = JobFiles(settings, self._changed)
         self._worker: threading.Thread | None = None
-        self._running: _Record | None = None
-        self._storing = self._closed = False
+        self._running: Record | None = None
+        self._library: Library | None = None
+        self._tidying = threading.Lock()
+        self._preliminary = self._storing = self._closed = False
 
     def __enter__(self) -> Self:
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"Another server is using {self._settings.home}. Stop it.") from None
-        for file in sorted(self._folder.glob("*.json")):
-            try:
-                self._records[file.stem] = _Record.model_validate_json(file.read_bytes())
-            except ValidationError:
-                log.warning("The job in %s is damaged, and is passed over.", file)
-        for record in self._records.values():
-            if record.status == "running":
-                record.status, record.progress = "queued", 0
-        for cut_off in self._settings.uploads.glob("*.part"):
-            shutil.rmtree(cut_off)
+        self._files.open()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -99,54 +56,67 @@ class Jobs:
             self._closed = True
             if self._running and self._running.active:  # it was not this job that stopped us
                 self._running.attempts -= 1
-                self._save(self._running)
+                self._files.save(self._running)
             self._changed.notify_all()
-        self._lock.release()
+        self._files.close()
 
     def start(self, library: Library) -> None:
+        self._library = library
         self._worker = threading.Thread(target=self._work, args=(library,), daemon=True)
         self._worker.start()
 
     def new_id(self) -> str:
         """Ids sort by age. There is none to be had while the queue is full."""
         with self._changed:
-            if sum(r.active for r in self._records.values()) >= self._settings.queue_length:
+            if sum(r.active for r in self._files.all()) >= self._settings.queue_length:
                 raise QueueFullError("The queue is full. Try again when a job has ended.")
         return f"{time.time_ns() // 1000:014x}{secrets.token_hex(4)}"
 
-    def add(self, job: str, path: Path, extract: tuple[str, ...] | None) -> Job:
-        record = _Record(job=job, name=storable(path.name), path=path, extract=extract)
+    def add(
+        self, job: str, path: Path, extract: tuple[str, ...] | None, quick: bool = False
+    ) -> Job:
+        record = Record(job=job, name=storable(path.name), path=path, extract=extract, quick=quick)
         with self._changed:
+            record.alone = not any(each.active for each in self._files.all())
             try:
                 self.new_id()  # others may have filled the queue during an upload
-                self._save(record)
+                self._files.add(record)
             except (QueueFullError, OSError):
-                self._discard(record)
+                self._files.discard_upload(record)
                 raise
-            self._records[job] = record
-            ended = [each.job for each in self._records.values() if not each.active]
-            for old in ended[:-_REMEMBERED]:
-                del self._records[old]
-                (self._folder / f"{old}.json").unlink(missing_ok=True)
+            self._files.forget_oldest()
             self._changed.notify_all()
         return record
 
     def all(self) -> list[Job]:
-        with self._changed:
-            return [*reversed(self._records.values())]
+        self._notice_deletions()
+        return [*reversed(self._files.all())]
 
     def get(self, job: str) -> Job:
-        return self._record(job)
+        self._notice_deletions()
+        return self._files.get(job)
+
+    def _notice_deletions(self) -> None:
+        """Deleting a video between its passes calls its job off. Its upload has gone with it."""
+        with self._changed:
+            begun = [each for each in self._queued() if each.created and each.searchable]
+        for record in begun:
+            if self._settings.is_upload(record.path) and not os.path.exists(record.path):
+                self.cancel(record.job)
 
     def cancel(self, job: str) -> Job:
-        """A job that has ended, or has begun to store its version, is past cancelling."""
+        """A job that has ended, or has begun to store its last version, is past cancelling."""
         with self._changed:
-            record = self._record(job)
-            if record.active and not (record is self._running and self._storing):
-                record.status = "cancelled"
-                self._save(record)
-                self._discard(record)
-            return record
+            record = self._files.get(job)
+            if not record.cancellable:
+                return record
+            record.status, record.cancellable = "cancelled", False
+            self._files.save(record)
+            if not record.created:
+                self._files.discard_upload(record)
+        if self._library:  # the worker may be busy for hours
+            self._tidy(self._library)
+        return record
 
     def report(self, label: str, done: int, total: int) -> None:
         """The library's `Progress`."""
@@ -154,8 +124,7 @@ class Jobs:
             return
         with self._changed:
             self._stop_if_called_off()
-            start, end = _STAGES.get(label.partition(" ")[0], (0, 0))
-            reached = round(start + (end - start) * done / max(total, 1), 3)
+            reached = share_done(label, done, total, self._preliminary)
             self._running.progress = max(self._running.progress, reached)
 
     def _stop_if_called_off(self) -> None:
@@ -166,79 +135,110 @@ class Jobs:
     def _begin_storing(self) -> None:
         with self._changed:
             self._stop_if_called_off()
-            self._storing = True
+            if self._running and not self._preliminary:  # a quick version can be taken back
+                self._storing, self._running.cancellable = True, False
 
     def _work(self, library: Library) -> None:
         before_commit.set(self._begin_storing)
         while True:
-            self._discard_failed(library)
+            self._tidy(library)
+            with self._changed:
+                self._changed.wait_for(lambda: self._closed or self._queued())
+                if self._closed:
+                    return
+                record = self._begin_pass()
+            with suppress(_CalledOff):
+                self._run_pass(library, record)
             with self._changed:
                 self._running, self._storing = None, False
-                self._changed.wait_for(lambda: self._closed or self._next())
-                if self._closed or not (record := self._next()):
-                    return
-                self._running = record
-                record.status, record.attempts = "running", record.attempts + 1
-            try:
-                self._save(record)
-                video, error = self._ingest(library, record), None
-            except _CalledOff:
-                continue
-            except Exception as fault:  # whatever it was, the queue must go on
-                if not isinstance(fault, ReelgraphError | OSError):
-                    log.exception("The job for %s failed.", record.name)
-                video, error = None, one_line(fault) + "."
-            with self._changed, suppress(OSError):
-                if record.active and not self._closed:
-                    self._end(record, video, error)
 
-    def _ingest(self, library: Library, record: _Record) -> str:
+    def _queued(self) -> list[Record]:
+        return [each for each in self._files.all() if each.status == "queued"]
+
+    def _begin_pass(self) -> Record:
+        queued = self._queued()
+        lone = len(queued) == 1 and queued[0].alone
+        staged = self._settings.image_encoder != NO_MODEL and not lone
+        due = [each for each in queued if each.quick or (staged and not each.quick_tried)]
+        self._running = record = (due or queued)[0]
+        self._preliminary = bool(due) and not record.quick
+        record.status, record.attempts = "running", record.attempts + 1
+        return record
+
+    def _run_pass(self, library: Library, record: Record) -> None:
+        try:
+            self._prepare(library, record)
+            video, error = self._ingest(library, record), None
+        except Exception as fault:  # whatever it was, the queue must go on
+            if not isinstance(fault, ReelgraphError | OSError):
+                log.exception("The job for %s failed.", record.name)
+            video, error = None, one_line(fault) + "."
+        with self._changed, suppress(OSError):
+            if not record.active or self._closed:
+                return
+            if self._preliminary and record.attempts <= _MOST_ATTEMPTS:
+                self._requeue(record, error)
+            else:
+                self._end(record, video, error)
+
+    def _prepare(self, library: Library, record: Record) -> None:
+        """Note what the pass may leave behind before it begins, since the server may die in it."""
+        self._files.save(record)
         if record.attempts > _MOST_ATTEMPTS:
             raise InputError(f"{record.name}: the server died {_MOST_ATTEMPTS} times on this file.")
-        (outcome,) = library.ingest(record.path, extract=record.extract)
+        with suppress(InputError):  # the pass itself says what is wrong with the file
+            record.content = stamped_id(record.path, self._settings.home)
+        if record.content and (self._preliminary or (record.created and record.searchable)):
+            try:
+                library.find(record.content)
+            except NotFoundError:
+                if not self._preliminary:  # the user has deleted it since its quick pass
+                    self.cancel(record.job)
+                    raise _CalledOff from None
+                record.created = True
+        self._files.save(record)
+
+    def _ingest(self, library: Library, record: Record) -> str:
+        if quick := record.quick or self._preliminary:
+            (outcome,) = library.ingest(record.path, quick=True)
+        else:
+            (outcome,) = library.ingest(record.path, extract=record.extract)
         if not outcome.video:
             raise InputError((outcome.error or "").replace(str(record.path), record.name))
         self.report("Storing", 1, 1)  # for a video that was stored already
         try:
-            library.caption(outcome.video)
+            if not quick:
+                library.caption(outcome.video)
         except ReelgraphError as error:  # the video is stored all the same
             log.warning("%s", error)
-        if library.find(outcome.video).path != str(record.path):  # a copy of a stored file
-            self._discard(record)
+        stored = library.find(outcome.video)
+        if stored.path != str(record.path) and not self._preliminary:
+            record.copy_of = stored.name
+            self._files.discard_upload(record)
         return outcome.video
 
-    def _end(self, record: _Record, video: str | None, error: str | None) -> None:
-        record.video, record.error = video, error and storable(error)
+    def _requeue(self, record: Record, error: str | None) -> None:
+        """The full pass may succeed where the quick one failed, as with speech over no picture."""
+        if error:
+            log.warning("%s gets no quick pass. %s", record.name, error)
+        record.status, record.attempts = "queued", 0
+        record.quick_tried, record.searchable = True, not error
+        self._files.save(record)
+
+    def _end(self, record: Record, video: str | None, error: str | None) -> None:
+        record.video, record.error, record.cancellable = video, error and storable(error), False
         record.status, record.progress = ("done", 1) if video else ("failed", record.progress)
-        if not self._storing:
-            self._discard(record)
-        self._save(record)
+        record.searchable |= bool(video)
+        if not (video or self._storing or record.created):
+            self._files.discard_upload(record)
+        self._files.save(record)
+        for other in self._files.sharing(video):
+            other.created = False  # this job has promised the video
+            self._files.save(other)
 
-    def _discard_failed(self, library: Library) -> None:
-        """A store that failed may have gone through, so the library says which uploads it needs."""
-        with self._changed:
-            failed = [each for each in self._records.values() if each.status == "failed"]
-        if left := [each for each in failed if os.path.exists(self._settings.uploads / each.job)]:
-            with suppress(ReelgraphError, OSError):  # it is asked again after the next job
-                needed = {video.path for video in library.list()}
-                for record in left:
-                    if str(record.path) not in needed:
-                        self._discard(record)
-
-    def _next(self) -> _Record | None:
-        return next((each for each in self._records.values() if each.status == "queued"), None)
-
-    def _record(self, job: str) -> _Record:
-        if record := self._records.get(job):
-            return record
-        raise NotFoundError(f"No job has the id {job[:40]!r}.")
-
-    def _save(self, record: _Record) -> None:
-        with self._changed:
-            file = self._folder / f"{record.job}.json"
-            file.with_suffix(".part").write_text(record.model_dump_json(), encoding="utf-8")
-            file.with_suffix(".part").replace(file)
-
-    def _discard(self, record: _Record) -> None:
-        """Remove the file if it was uploaded."""
-        shutil.rmtree(self._settings.uploads / record.job, ignore_errors=True)
+    def _tidy(self, library: Library) -> None:
+        """It is tried again after every pass."""
+        with self._tidying, suppress(ReelgraphError, OSError):
+            with self._changed:
+                left = leftovers(self._files, self._running)
+            clear_away(left, self._files, library, self._settings)

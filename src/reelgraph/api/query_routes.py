@@ -19,7 +19,6 @@ from reelgraph.errors import InputError, NotFoundError, SettingsError
 from reelgraph.settings import MAX_MOMENTS, MAX_SEARCH_CHARACTERS
 
 router = APIRouter(tags=["library"])
-router.include_router(editing_routes.router)
 
 Within = Annotated[str | None, Query(description="Search only the video with this id.")]
 Limit = Annotated[int, Query(ge=1, le=MAX_MOMENTS)]

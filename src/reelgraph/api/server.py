@@ -1,5 +1,6 @@
 """Putting the application together, and running it on a socket."""
 
+import asyncio
 import ipaddress
 import logging
 import socket
@@ -10,7 +11,18 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
-from reelgraph.api import ask_routes, error_responses, job_routes, pages, query_routes, video_routes
+from reelgraph.api import (
+    ask_routes,
+    correction_routes,
+    editing_routes,
+    error_responses,
+    job_routes,
+    page_routes,
+    pages,
+    query_routes,
+    session_routes,
+    video_routes,
+)
 from reelgraph.api.dependencies import PREFIX, Services
 from reelgraph.api.jobs import Jobs
 from reelgraph.api.security import SecurityMiddleware
@@ -22,6 +34,16 @@ from reelgraph.settings import Settings
 log = logging.getLogger(__name__)
 
 _CLOSING_SECONDS = 3
+_ROUTES = (
+    job_routes,
+    correction_routes,
+    video_routes,
+    editing_routes,
+    page_routes,
+    query_routes,
+    session_routes,
+    ask_routes,
+)
 
 
 def run(
@@ -40,9 +62,20 @@ def run(
         app = application(Services(settings, library, jobs), host)
         log.info("Serving on http://%s:%d", f"[{address}]" if ":" in address else address, port)
         options = uvicorn.Config(
-            app, log_level="warning", timeout_graceful_shutdown=_CLOSING_SECONDS, ws="none"
+            app,
+            log_level="warning",
+            timeout_graceful_shutdown=_CLOSING_SECONDS,
+            ws="none",
+            lifespan="off",
         )
+        logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
         uvicorn.Server(options).run([listener])
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """Stopping cuts off the requests that are still open, such as a player's, and that is none."""
+    cancelled = record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError)
+    return not (cancelled or "graceful shutdown exceeded" in str(record.msg))
 
 
 def application(services: Services, host: str) -> FastAPI:
@@ -55,7 +88,7 @@ def application(services: Services, host: str) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services
-    for module in (job_routes, video_routes, query_routes, ask_routes):
+    for module in _ROUTES:
         app.include_router(module.router, prefix=PREFIX)
     pages.add_to(app)
     error_responses.add_to(app)

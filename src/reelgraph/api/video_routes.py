@@ -1,25 +1,21 @@
 """Routes that read and manage stored videos. Their JSON is the commands'."""
 
 import mimetypes
-import os
-from functools import lru_cache
-from pathlib import Path
+import re
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Query
 from fastapi.responses import FileResponse, Response
 
 from reelgraph import results
-from reelgraph.api import correction_routes
 from reelgraph.api.dependencies import Served, TopK, Version, VideoId, checked_id
 from reelgraph.api.filters import Folder, Since, Tag, Until
-from reelgraph.errors import NotFoundError
-from reelgraph.ingest.identity import holds_video
 
 router = APIRouter(tags=["videos"])
-router.include_router(correction_routes.router)
 
 _LARGEST_PAGE = 1000
+_LONGEST_NAME = 100
 _PICTURES = {f"image/{kind}" for kind in ("jpeg", "png", "gif", "webp", "avif", "heic", "bmp")}
 _EXPORTS = {
     "vtt": "text/vtt",
@@ -193,9 +189,20 @@ def export(
         video, format, chapters=chapters, transcript=transcript, kind=kind, version=version
     )
     part = "-chapters" * chapters + "-transcript" * transcript
-    name = f"{video}{part}.{'txt' if format == 'mot' else format}"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    ending = f"{part}.{'txt' if format == 'mot' else format}"
+    headers = {"Content-Disposition": _attachment(served.library.find(video), ending)}
     return Response(text, media_type=_EXPORTS[format], headers=headers)
+
+
+def _attachment(video: results.Video, ending: str) -> str:
+    """Named after the video, since a player looks for `dog.srt` beside `dog.mp4`."""
+    stem = re.sub(r"(?<=.)\.\d?[A-Za-z][A-Za-z\d]{0,3}$", "", video.name)
+    stem = re.sub(r"[/\\\x00-\x1f\x7f]", "_", stem).lstrip(". ")[:_LONGEST_NAME]
+    name = (stem or video.video) + ending
+    # Clients such as curl read only the plain name, and need it to be harmless between quotes.
+    plain = re.sub(r"[^\w .,()+-]", "_", name, flags=re.ASCII)
+    exact = "" if plain == name else f"; filename*=utf-8''{quote(name)}"
+    return f'attachment; filename="{plain}"{exact}'
 
 
 @router.get("/videos/{id}/graph")
@@ -237,20 +244,11 @@ def thumbnail(
 @router.get("/videos/{id}/file", **_binary("*/*"))
 def file(served: Served, video: VideoId) -> FileResponse:
     """The video itself. Range requests work."""
-    stored = served.library.find(video)
-    path = stored.path or ""
-    if not (os.path.isfile(path) and _still_holds(path, video, os.stat(path).st_ctime_ns)):
-        raise NotFoundError(f"{stored.name} has no file, or the file has moved or changed.")
+    path = served.library.file(video)
     # Never a type that a browser would run, whatever the file is called.
     guessed = mimetypes.guess_type(path)[0] or ""
     inert = guessed.startswith("video/") or guessed in _PICTURES
     media_type = guessed if inert else "application/octet-stream"
     return FileResponse(
-        path, media_type=media_type, filename=stored.name, content_disposition_type="inline"
+        path, media_type=media_type, filename=path.name, content_disposition_type="inline"
     )
-
-
-@lru_cache(maxsize=1024)
-def _still_holds(path: str, video: str, changed: int) -> bool:
-    """A player asks for many ranges, and the file is read through only once for them."""
-    return holds_video(Path(path), video)

@@ -1,6 +1,7 @@
 // Questions, and their answers with evidence that plays.
 
 import { h, load, note, panel, stretch } from "./dom.js";
+import { drafting } from "./place.js";
 import { address, get, go, remember, thumbnail } from "./server.js";
 
 const SOURCES = {
@@ -12,7 +13,6 @@ const SOURCES = {
 };
 
 export async function askView({ query }) {
-  await get("/covers", { limit: 1 }); // a visitor with no token is asked for it first
   const evidence = (each) =>
     h(
       "a",
@@ -55,6 +55,7 @@ export function askPanel({ video }, player, query) {
 function box(value, onask, more = {}) {
   const text = h("input", {
     type: "text",
+    name: "q",
     value,
     required: true,
     maxlength: 500,
@@ -66,7 +67,8 @@ function box(value, onask, more = {}) {
     event.preventDefault();
     onask(text.value);
   }
-  return h("form", { class: "row ask", onsubmit }, text, h("button", {}, "Ask"));
+  const form = h("form", { class: "row ask", onsubmit }, text, h("button", {}, "Ask"));
+  return drafting("question", form);
 }
 
 function answer(element, parameters, evidence) {

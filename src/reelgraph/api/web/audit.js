@@ -1,30 +1,28 @@
 // Which frames made an entity, how they were merged, and what changed between versions.
 
 import { boxedFrame, crop } from "./boxes.js";
+import { comparisonPanel } from "./comparison.js";
 import { correctionForms, correctionsPanel, told as toldCorrection } from "./corrections.js";
-import { clock, count, h, note, panel, table } from "./dom.js";
+import { clock, count, h, note, panel } from "./dom.js";
 import { confidenceText, entityLabels, withKind } from "./labels.js";
-import { address, get } from "./server.js";
+import { focusNext, ofVideo } from "./opening.js";
+import { address, get, remember } from "./server.js";
 import { videoHeading } from "./video-heading.js";
 
 const PAGE = 50;
 const OPEN_LEVELS = 4;
 const OPEN_CHIPS = 8;
 
-export async function auditView({ id, query }) {
-  const path = `/videos/${id}`;
-  const [shown, versions] = await Promise.all([
-    get(path, { version: query.version }),
-    get(`${path}/versions`),
-  ]);
-  const { version } = shown;
-  const [audits, graph, corrections, diff] = await Promise.all([
+export const auditView = ofVideo(auditing);
+
+async function auditing({ shown, versions, notices, query }) {
+  const [path, { version }] = [`/videos/${shown.video}`, shown];
+  const [audits, graph, corrections] = await Promise.all([
     get(`${path}/audit`, { version }),
     get(`${path}/graph`, { version }),
     get(`${path}/corrections`, { version }),
-    versions.length > 1 && get(`${path}/diff`, { new: version }),
   ]);
-  const chosen = audits.find((each) => each.entity === query.entity) ?? audits[0];
+  const chosen = query.entity ? audits.find((each) => each.entity === query.entity) : audits[0];
   const labels = entityLabels(shown.entities);
   const links = audits.map((each) =>
     h(
@@ -32,6 +30,7 @@ export async function auditView({ id, query }) {
       {
         href: address(`${path}/audit`, { version: query.version, entity: each.entity }),
         "aria-current": each === chosen && "true",
+        onclick: () => focusNext(".entities [aria-current]"),
       },
       withKind(labels.get(each.entity), each),
       h("span", { class: "note" }, count(each.frames.length, "frame")),
@@ -40,10 +39,8 @@ export async function auditView({ id, query }) {
   const forms = versions.some((each) => each.current && each.version === version)
     ? chosen && correctionForms(shown, chosen, labels)
     : note("Only the current version can be corrected.");
-  const changed =
-    diff && panel(`Changes from version ${diff.old} to version ${diff.new}`, changes(diff.changes));
   return [
-    videoHeading(shown, versions, query),
+    videoHeading(shown, versions, query, notices),
     h(
       "div",
       { class: "columns narrow" },
@@ -53,9 +50,9 @@ export async function auditView({ id, query }) {
         {},
         chosen
           ? entityPanels(shown, chosen, labels.get(chosen.entity), graph, query, forms)
-          : note("Nothing was found in its frames."),
+          : note(audits.length ? "Choose an entity." : "Nothing was found in its frames."),
         correctionsPanel(shown, corrections, versions),
-        changed,
+        comparisonPanel(shown, versions, query),
       ),
     ),
   ];
@@ -87,6 +84,8 @@ function entityPanels(shown, audit, label, graph, query, forms) {
         note(`As “${frame.mention}”${sources && `, from ${sources}`}, ${merge}`),
         frame.context.length > 0 &&
           note(`The captioner also saw the frames at ${frame.context.map(clock).join(", ")}.`),
+        frame.caption_from !== null &&
+          note(`It looks like the frame at ${clock(frame.caption_from)}, and took its caption.`),
         frame.doubted.length > 0 &&
           note(`Doubted, and left out of captions: ${frame.doubted.join(", ")}.`),
         frameGraph(own, frame.mention),
@@ -94,12 +93,18 @@ function entityPanels(shown, audit, label, graph, query, forms) {
     );
   };
   const list = h("ul", { class: "hits" });
-  const more = h("button", { class: "quiet", onclick: extend }, "Show more frames");
-  function extend() {
-    list.append(...audit.frames.slice(list.children.length, list.children.length + PAGE).map(card));
+  const more = h("button", { class: "quiet", onclick: showMore }, "Show more frames");
+  function extend(length) {
+    list.append(...audit.frames.slice(list.children.length, length).map(card));
     more.hidden = list.children.length === audit.frames.length;
   }
-  extend();
+  function showMore() {
+    const before = list.children.length;
+    extend(before + PAGE);
+    remember({ entity: audit.entity, frames: list.children.length });
+    list.children[before].querySelector("a").focus(); // the button has moved, or gone
+  }
+  extend(Math.max(PAGE, Number(query.frames) || 0));
   const sure = audit.confidence != null && `the pixels bear it out at ${confidenceText(audit)}`;
   const facts = [
     `From ${count(audit.frames.length, "frame")}`,
@@ -161,21 +166,4 @@ function branch({ frame, sides }, level) {
     below.children.length || below.append(...sides.map((side) => branch(side, level + 1)));
   const summary = h("summary", {}, `Step ${frame.step}, similarity ${frame.similarity.toFixed(2)}`);
   return h("li", {}, h("details", { open: level < OPEN_LEVELS, ontoggle: grow }, summary, below));
-}
-
-function changes(found) {
-  const told = (side) => {
-    if (Array.isArray(side)) return side.map(told).join("; ");
-    if (side === null || typeof side !== "object") return String(side ?? "–");
-    return [count(side.support ?? side.merge_count + 1, "frame"), ...(side.attributes ?? [])].join(
-      ", ",
-    );
-  };
-  const rows = found.map((change) => [
-    change.kind,
-    change.name,
-    told(change.old),
-    told(change.new),
-  ]);
-  return rows.length ? table(["Kind", "Name", "Before", "After"], rows) : note("Nothing differs.");
 }

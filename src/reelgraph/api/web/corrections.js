@@ -1,8 +1,10 @@
 // Putting an entity right, and the list of what has been put right.
 
 import { clock, fill, h, note, panel, problem, table } from "./dom.js";
-import { address, api, get, go, request } from "./server.js";
+import { reopen } from "./opening.js";
+import { api, get, request } from "./server.js";
 
+const [FORMS, LIST] = [".corrections", ".corrected .scroll"];
 const STATES = {
   applied: "Applied",
   unfit: "Does not fit this version, and is kept",
@@ -21,22 +23,21 @@ export function told({ action, entity, other, name, time }) {
 /** The forms that correct one entity of the current version. `labels` has every entity's. */
 export function correctionForms(shown, audit, labels) {
   const [path, said] = [`/videos/${shown.video}`, h("div")];
-  const forms = h("fieldset", { class: "corrections row" });
+  const forms = h("fieldset", { class: "corrections row", tabindex: -1 });
   async function correct(change) {
-    const pressed = document.activeElement;
-    forms.disabled = true;
+    if (forms.ariaBusy) return;
+    forms.ariaBusy = "true"; // disabling them would drop the focus
     fill(said, h("p", { class: "note waiting", role: "status" }, "Correcting…"));
     try {
       const json = { entity: audit.entity, ...change };
       await request(api(`${path}/correct`), { method: "POST", json });
       const [made, audits] = await Promise.all([get(`${path}/corrections`), get(`${path}/audit`)]);
       const own = audits.find((each) => each.corrections.at(-1)?.id === made.at(-1)?.id);
-      const { k } = Object.fromEntries(new URLSearchParams(location.search));
-      go(address(location.pathname, { entity: own?.entity, k }));
+      // It may take a while, in which the user may have gone elsewhere.
+      if (forms.isConnected) reopen({ entity: own?.entity }, ...(own ? [FORMS] : []), LIST);
     } catch (error) {
       fill(said, problem(error));
-      forms.disabled = false;
-      pressed.focus();
+      forms.ariaBusy = null;
     }
   }
   const form = (action, button, key, label, field) =>
@@ -87,13 +88,13 @@ export function correctionsPanel(shown, corrections, versions) {
       method: "PUT",
       json: { version: before.version },
     }).then(
-      () => go(location.pathname),
+      () => said.isConnected && reopen({}, LIST),
       (error) => fill(said, problem(error)),
     );
   const rows = corrections.map((each) => [told(each), STATES[each.status]]);
   return panel(
     "Corrections",
-    table(["Correction", "State"], rows),
+    h("div", { class: "corrected" }, table(["Correction", "State"], rows)),
     own.current && numbers(own).length > 0 && before
       ? h("button", { class: "quiet", onclick: undo }, `Undo: go back to version ${before.version}`)
       : note("To undo or redo a correction, make another version current."),

@@ -1,64 +1,93 @@
 // A console for read-only Cypher.
 
-import { count, fill, h, load, note, problem, table } from "./dom.js";
-import { drawGraph } from "./graph.js";
-import { address, api, get, request } from "./server.js";
-
-const ROWS_SHOWN = 1000;
+import { exampleParameters, recipes } from "./cookbook.js";
+import { resultPanel } from "./cypher-result.js";
+import { h, load, note, problem } from "./dom.js";
+import { keep, kept } from "./place.js";
+import { address, api, request } from "./server.js";
 
 export async function cypherView({ query }) {
-  const [cookbook, { covers }] = await Promise.all([
-    request("/web/cookbook.json").then((response) => response.json()),
-    get("/covers", { limit: 1 }),
-  ]);
-  const example = JSON.stringify({
-    name: covers[0]?.name ?? "clip.mp4",
-    thing: "man",
-    part: [0, 0, 1, 1],
-  });
+  const [cookbook, example] = await Promise.all([recipes(), exampleParameters()]);
+  // The address holds the query that ran, and the draft what has been typed since.
+  const draft = kept("draft") ?? {};
   const code = h(
     "textarea",
     { rows: 7, spellcheck: "false", "aria-label": "Query" },
-    query.q ?? cookbook[0].query,
+    draft.query ?? query.q ?? cookbook[0].query,
   );
+  const asked = query.parameters ?? example;
   const parameters = h("input", {
     class: "code",
-    value: query.parameters ?? example,
+    value: draft.parameters ?? asked,
     spellcheck: "false",
   });
-  const answer = h("div");
-  const run = () => load(answer, "Running…", answered(code, parameters.value));
-  const submit = (event) => {
-    event.preventDefault();
-    history.pushState(
-      null,
-      "",
-      address("/cypher", { q: code.value, parameters: parameters.value }),
-    );
-    run();
-  };
-  code.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event),
+
+  /** The user's own query, while an example stands in its place. */
+  let replaced = draft.replaced ?? null;
+  const undo = h(
+    "button",
+    { type: "button", class: "quiet", hidden: replaced === null, onclick: putBack },
+    "Undo the example",
   );
-  const onchange = ({ target }) => (code.value = target.value || code.value);
+  function keepDraft() {
+    keep("draft", { query: code.value, parameters: parameters.value, replaced });
+    undo.hidden = replaced === null;
+    examples.value = isExample() ? code.value : "";
+  }
+  const isExample = () => cookbook.some((each) => each.query === code.value);
+  function pick() {
+    // Going through the examples must not lose what was typed before the first.
+    if (examples.value && (replaced === null || !isExample())) replaced = code.value;
+    code.value = examples.value || code.value;
+    keepDraft();
+  }
+  function putBack() {
+    [code.value, replaced] = [replaced, null];
+    code.focus(); // the button goes
+    keepDraft();
+  }
+  function undoByKey(event) {
+    const pressed = event.key === "z" && (event.ctrlKey || event.metaKey) && !event.shiftKey;
+    if (!pressed || replaced === null || !isExample()) return;
+    event.preventDefault();
+    putBack();
+  }
   const examples = h(
     "select",
-    { "aria-label": "Examples", onchange },
+    { "aria-label": "Examples", onchange: pick, onkeydown: undoByKey },
     h("option", { value: "" }, "Examples…"),
-    cookbook.map((each) => h("option", { value: each.query }, each.title)),
+    cookbook.map(({ query: value, title }) =>
+      h("option", { value, selected: value === code.value }, title),
+    ),
   );
-  if (query.q) run();
+  code.addEventListener("keydown", undoByKey);
+
+  const answer = h("div");
+  const run = (typed) => load(answer, "Running…", answered(typed, code));
+  function submit(event) {
+    event.preventDefault();
+    const typed = { query: code.value, parameters: parameters.value.trim() || "{}" };
+    const view = new URLSearchParams(location.search).get("view");
+    const next = address("/cypher", { q: typed.query, parameters: typed.parameters, view });
+    keep("draft", null);
+    if (next !== location.pathname + location.search) history.pushState(null, "", next);
+    keepDraft();
+    run(typed);
+  }
+  const onkeydown = (event) =>
+    event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event);
+  if (query.q) run({ query: query.q, parameters: asked });
   return [
     h("div", { class: "heading" }, h("h1", {}, "Cypher"), examples),
     h(
       "form",
-      { class: "panel", onsubmit: submit },
+      { class: "panel", onsubmit: submit, oninput: keepDraft, onkeydown },
       code,
       h(
         "div",
         { class: "row ask" },
         h("label", {}, "Parameters", parameters),
+        undo,
         h("button", {}, "Run"),
       ),
       note("Queries can only read. Ctrl+Enter runs one."),
@@ -67,73 +96,36 @@ export async function cypherView({ query }) {
   ];
 }
 
-async function answered(code, given) {
-  const json = { query: code.value };
-  try {
-    json.parameters = JSON.parse(given || "{}");
-  } catch {
+async function answered(typed, code) {
+  if (!isJsonObject(typed.parameters))
     throw new Error('Write the parameters as JSON, such as {"thing": "dog"}.');
-  }
-  let response;
-  try {
-    response = await request(api("/cypher"), { method: "POST", json });
-  } catch (error) {
-    return located(error, code, json.query);
-  }
-  const rows = await response.json();
-  const cut = response.headers.get("Reelgraph-Truncated") === "true";
-  const columns = Object.keys(rows[0] ?? {});
-  const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-  const asTable = () =>
-    rows.length > 0 &&
-    table(
-      columns,
-      rows.slice(0, ROWS_SHOWN).map((row) => columns.map((name) => text(row[name]))),
-    );
-  const [nodes, edges] = graphOf(rows);
-  const view = h("div", {}, asTable());
-  const button = (name, onclick) => h("button", { class: "quiet", onclick }, name);
-  async function download() {
-    const csv = await request(api("/cypher", { format: "csv" }), { method: "POST", json });
-    h("a", { href: URL.createObjectURL(await csv.blob()), download: "rows.csv" }).click();
-  }
-  const size = [
-    count(rows.length, "row"),
-    cut && "cut at the server's limit",
-    rows.length > ROWS_SHOWN && `the first ${ROWS_SHOWN} shown`,
-  ];
-  return h(
-    "section",
-    { class: "panel" },
-    h(
-      "div",
-      { class: "heading" },
-      h("h2", {}, size.filter(Boolean).join(", ")),
-      h(
-        "div",
-        { class: "row" },
-        nodes.length > 0 && [
-          button("Table", () => fill(view, asTable())),
-          button("Graph", () => fill(view, drawGraph(nodes, edges))),
-        ],
-        button("Download CSV", download),
-      ),
-    ),
-    view,
+  return request(api("/page/cypher"), { method: "POST", json: typed }).then(
+    async (response) => resultPanel(await response.json()),
+    (error) => located(error, code, typed.query),
   );
+}
+
+function isJsonObject(text) {
+  try {
+    return Object.getPrototypeOf(JSON.parse(text)) === Object.prototype;
+  } catch {
+    return false;
+  }
 }
 
 /** The server's message, with the place that it names marked in the query. */
 function located(error, code, query) {
   const place = /\(line (\d+), column (\d+)\)/.exec(error.message);
-  if (!place) return problem(error);
+  if (!place) throw error;
   const lines = query.split("\n");
   const start = lines
     .slice(0, place[1] - 1)
     .reduce((sum, line) => sum + line.length + 1, place[2] - 1);
   const end = start + /^\w+|^[^]?/.exec(query.slice(start))[0].length;
-  code.focus();
-  code.setSelectionRange(start, end);
+  if (code.value === query) {
+    code.focus();
+    code.setSelectionRange(start, end);
+  }
   return [
     problem(new Error(error.message.slice(0, place.index + place[0].length))),
     h(
@@ -144,34 +136,4 @@ function located(error, code, query) {
       query.slice(end),
     ),
   ];
-}
-
-/** The nodes in a result, and the relationships that stand between two nodes in a path or a row. */
-function graphOf(rows) {
-  const [nodes, edges] = [new Map(), new Map()];
-  const key = (node) => node.id ?? JSON.stringify(node);
-  function visit(value) {
-    if (value === null || typeof value !== "object") return;
-    if (Array.isArray(value._labels)) {
-      const label = String(
-        value.name ?? value.sentence ?? value.caption ?? value.text ?? value._labels[0],
-      );
-      nodes.set(key(value), {
-        id: key(value),
-        label,
-        weight: (Number(value.merge_count) || 0) + 1,
-      });
-      return;
-    }
-    Object.values(value).forEach((item, at, all) => {
-      visit(item);
-      if (!(item?._type && all[at - 1]?._labels && all[at + 1]?._labels)) return;
-      const ends = [key(all[at - 1]), key(all[at + 1])];
-      const [from, to] = item._start === ends[1] ? ends.reverse() : ends;
-      const edge = { from, label: String(item.predicate ?? item._type), to };
-      edges.set(JSON.stringify(edge), edge);
-    });
-  }
-  rows.forEach(visit);
-  return [[...nodes.values()], [...edges.values()]];
 }

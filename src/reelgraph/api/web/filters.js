@@ -12,8 +12,8 @@ const FIELDS = [
 /** The filters among a view's `query` or a form's `FormData`, as parameters for the API. */
 export function filtersOf(source) {
   const given = source instanceof FormData ? Object.fromEntries(source) : source;
-  const entries = FIELDS.map(({ name }) => [name, given[name]]);
-  return Object.fromEntries(entries.filter(([, value]) => value?.trim()));
+  const entries = FIELDS.map(({ name }) => [name, given[name]?.trim()]);
+  return Object.fromEntries(entries.filter(([, value]) => value));
 }
 
 /** Labelled inputs for a form of the class `row`. Dates are text, so that a month can be typed. */

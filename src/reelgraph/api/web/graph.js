@@ -1,9 +1,10 @@
-// A drawing of nodes and labelled arrows, which pans and zooms.
+// A drawing of nodes and labelled arrows. The page measures the words, and the server places them.
 
-import { count, fill, h, note } from "./dom.js";
-import { arrange, edgeOf } from "./layout.js";
+import { count, fill, h, note, problem } from "./dom.js";
+import { api, remember, request } from "./server.js";
+import { createViewport } from "./viewport.js";
 
-/** The first drawing can be read without zooming. The fuller one is drawn on request. */
+/** The first drawing has the nodes that matter most. The fuller one is drawn on request. */
 const FIRST = { nodes: 20, edges: 30 };
 const FULLER = { nodes: 40, edges: 80 };
 const LABEL_SIZE = 13;
@@ -11,22 +12,35 @@ const FONT = "system-ui, sans-serif";
 const ruler = document.createElement("canvas").getContext("2d");
 
 /**
- * Nodes are `{id, label, weight, hint}`, the heaviest first, and edges `{from, label, to}`.
+ * Nodes are `{id, label, weight, hint}`, the most important first, and edges `{from, label, to}`.
  * `handlers` gives a node's event listeners, which make it a button.
  */
-export function drawGraph(allNodes, allEdges, handlers) {
+export async function drawGraph(allNodes, allEdges, handlers) {
   if (!allNodes.length) return note("There is nothing to draw.");
-  const element = h("div");
-  function onclick() {
-    fill(element, drawing(allNodes, allEdges, handlers, FULLER)).classList.add("fuller");
-    element.querySelector("svg").focus(); // the button has gone
+  const [element, said] = [h("div"), h("div")];
+  async function draw(fuller) {
+    const cut = !fuller && (allNodes.length > FIRST.nodes || allEdges.length > FIRST.edges);
+    const more = cut && h("button", { class: "quiet", onclick }, "Draw more");
+    const drawn = await drawing(allNodes, allEdges, handlers, fuller ? FULLER : FIRST, more);
+    element.classList.toggle("fuller", fuller);
+    return fill(element, drawn, fill(said));
   }
-  const cut = allNodes.length > FIRST.nodes || allEdges.length > FIRST.edges;
-  const more = cut && h("button", { class: "quiet", onclick }, "Draw more");
-  return fill(element, drawing(allNodes, allEdges, handlers, FIRST, more));
+  async function onclick() {
+    remember({ draw: "more" });
+    await draw(true).then(
+      () => element.querySelector("svg").focus(), // the button has gone
+      (error) => fill(said, problem(error)),
+    );
+  }
+  return draw(new URLSearchParams(location.search).get("draw") === "more");
 }
 
-function drawing(allNodes, allEdges, handlers, most, more) {
+/** Pan the drawing to a node, if that is drawn but out of sight. */
+export function revealNode(id) {
+  document.querySelector(`.node[data-entity="${CSS.escape(id)}"]`)?.dispatchEvent(new Event("reveal"));
+}
+
+async function drawing(allNodes, allEdges, handlers, most, more) {
   const heaviest = Math.max(2, ...allNodes.slice(0, most.nodes).map((node) => node.weight));
   const nodes = new Map(
     allNodes.slice(0, most.nodes).map((node) => {
@@ -38,57 +52,75 @@ function drawing(allNodes, allEdges, handlers, most, more) {
     .filter((edge) => nodes.has(edge.from) && nodes.has(edge.to))
     .slice(0, most.edges)
     .map((edge) => boxed(edge, LABEL_SIZE, 400, 2));
-  const boxes = [...nodes.values(), ...edges];
-  const links = edges.map((edge) => [nodes.get(edge.from), edge, nodes.get(edge.to)]);
-  arrange(boxes, links, innerWidth < 600 ? 0.9 : 1.3);
+  await place(nodes, edges);
 
-  const head = h("path", { d: "M0 0L8 4L0 8z" });
-  const arrow = h(
-    "marker",
-    {
-      id: "arrow",
-      viewBox: "0 0 8 8",
-      refX: 7,
-      refY: 4,
-      markerWidth: 6,
-      markerHeight: 6,
-      orient: "auto",
+  const picture = h("svg", {
+    role: "group",
+    tabindex: 0,
+    "aria-label": "Graph. Arrow keys pan it, and plus and minus zoom.",
+    onkeydown(event) {
+      if (!["Enter", " "].includes(event.key)) return;
+      event.preventDefault();
+      event.target.dispatchEvent(new MouseEvent("click"));
     },
-    head,
-  );
-  const picture = h(
-    "svg",
-    {
-      role: "group",
-      tabindex: 0,
-      "aria-label": "Graph. Arrow keys pan it, and plus and minus zoom.",
-    },
-    h("defs", {}, arrow),
-    edges.map((edge) => line(nodes.get(edge.from), edge, nodes.get(edge.to))),
+  });
+  const viewport = createViewport(picture, [...nodes.values(), ...edges]);
+  const ends = (edge) => ({ "data-ends": `${edge.from} ${edge.to}` });
+  const told = ({ from, label, to }) => [nodes.get(from).label, label, nodes.get(to).label];
+  function drawnNode(node) {
+    const button = handlers && { role: "button", tabindex: 0, "aria-label": node.hint };
+    // One that is pointed at must not slip away from under the pointer.
+    const reveal = ({ target }) => target.matches(":hover") || viewport.reveal(node);
+    const own = { class: "node", "data-entity": node.id, onreveal: reveal };
+    return labelled(node, { ...own, ...button, ...handlers?.(node) });
+  }
+  fill(
+    picture,
+    h("defs", {}, arrowhead()),
     edges.map((edge) =>
-      labelled(edge, { class: "relation", "data-ends": `${edge.from} ${edge.to}` }),
+      h("path", { class: "line", d: edge.path, "marker-end": "url(#arrow)", ...ends(edge) }),
     ),
-    [...nodes.values()].map((node) =>
-      labelled(node, {
-        class: "node",
-        "data-entity": node.id,
-        ...(handlers && {
-          role: "button",
-          tabindex: 0,
-          "aria-label": node.hint,
-          ...handlers(node),
-        }),
+    edges.map((edge) =>
+      labelled(edge, {
+        class: "relation",
+        role: "img",
+        "aria-label": told(edge).join(" → "),
+        ...ends(edge),
       }),
     ),
+    [...nodes.values()].map(drawnNode),
   );
-  const cut = allNodes.length > nodes.size || allEdges.length > most.edges;
+  const cut = allNodes.length > nodes.size || allEdges.length > edges.length;
   return [
-    h("div", { class: "graph" }, picture, movable(picture, boxes, more)),
+    h(
+      "div",
+      { class: "graph" },
+      picture,
+      viewport.hint,
+      h("div", { class: "zoom" }, more, viewport.buttons),
+    ),
     cut &&
       note(
         `Drawn: ${nodes.size} of ${count(allNodes.length, "node")}, and ${edges.length} of ${count(allEdges.length, "relation")}.`,
       ),
   ];
+}
+
+/** Sets each box's `x` and `y`, and each edge's `path`. A label is a box too, so nothing covers it. */
+async function place(nodes, edges) {
+  const boxes = [...nodes.values(), ...edges];
+  const json = {
+    sizes: boxes.map(({ width, height }) => [width, height]),
+    lines: edges.flatMap((edge) => {
+      const own = [nodes.get(edge.from), edge, nodes.get(edge.to)].map((box) => boxes.indexOf(box));
+      return [own.slice(0, 2), own.slice(1)];
+    }),
+  };
+  const answer = await request(api("/page/layout"), { method: "POST", json });
+  const { centres, lines } = await answer.json();
+  boxes.forEach((box, at) => ([box.x, box.y] = centres[at]));
+  const curve = ([start, ...rest]) => `M${start}C${rest.join(" ")}`;
+  edges.forEach((edge, at) => (edge.path = curve(lines[2 * at]) + curve(lines[2 * at + 1])));
 }
 
 function boxed(item, size, boldness, padding) {
@@ -108,81 +140,12 @@ function labelled({ x, y, width, height, label, font }, properties) {
   return h(
     "g",
     { ...properties, transform: `translate(${x} ${y})` },
-    h("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
+    h("rect", { x: -width / 2, y: -height / 2, width, height, rx: 8 }),
     h("text", { style: { font } }, label),
   );
 }
 
-/** A curve that passes through its label. */
-function line(from, label, to) {
-  const [start, end] = [edgeOf(from, label, 0), edgeOf(to, label, 2)];
-  const bend = ["x", "y"].map((axis) => 2 * label[axis] - (start[axis] + end[axis]) / 2);
-  const d = `M${start.x} ${start.y}Q${bend.join(" ")} ${end.x} ${end.y}`;
-  return h("path", {
-    class: "line",
-    d,
-    "marker-end": "url(#arrow)",
-    "data-ends": `${from.id} ${to.id}`,
-  });
-}
-
-/** Lets the picture be dragged and zoomed, and returns the buttons for that, after any other. */
-function movable(picture, boxes, other) {
-  const extent = (axis, side, least) => {
-    const ends = boxes.flatMap((box) => [box[axis] - box[side] / 2, box[axis] + box[side] / 2]);
-    const [low, high] = [Math.min(...ends), Math.max(...ends)];
-    return [(low + high) / 2, Math.max(least, high - low + 40)];
-  };
-  const [[middleX, width], [middleY, height]] = [
-    extent("x", "width", 360),
-    extent("y", "height", 280),
-  ];
-  let x, y, scale;
-  const move = (dx, dy, zoom = 1) => {
-    [x, y, scale] = [x + dx, y + dy, Math.min(4, Math.max(0.1, scale / zoom))];
-    picture.setAttribute(
-      "viewBox",
-      `${x - (width * scale) / 2} ${y - (height * scale) / 2} ${width * scale} ${height * scale}`,
-    );
-  };
-  const fit = () => {
-    [x, y, scale] = [middleX, middleY, 1];
-    move(0, 0);
-  };
-  fit();
-  picture.addEventListener("pointermove", (event) => {
-    const pixel = 1 / picture.getScreenCTM().a;
-    if (event.buttons === 1) move(-event.movementX * pixel, -event.movementY * pixel);
-  });
-  picture.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey && !picture.contains(document.activeElement)) return; // the page scrolls
-    event.preventDefault();
-    move(0, 0, event.deltaY < 0 ? 1.1 : 1 / 1.1);
-  });
-  picture.addEventListener("keydown", (event) => {
-    const step = 30 * scale;
-    const moves = {
-      ArrowLeft: [-step, 0],
-      ArrowRight: [step, 0],
-      ArrowUp: [0, -step],
-      ArrowDown: [0, step],
-      "+": [0, 0, 1.25],
-      "-": [0, 0, 0.8],
-    };
-    if (event.key in moves) move(...moves[event.key]);
-    else if (["Enter", " "].includes(event.key))
-      event.target.dispatchEvent(new MouseEvent("click"));
-    else return;
-    event.preventDefault();
-  });
-  const button = (text, name, onclick) =>
-    h("button", { class: "quiet", "aria-label": name, onclick }, text);
-  return h(
-    "div",
-    { class: "zoom" },
-    other,
-    button("+", "Zoom in", () => move(0, 0, 1.25)),
-    button("−", "Zoom out", () => move(0, 0, 0.8)),
-    button("Fit", "Fit", fit),
-  );
+function arrowhead() {
+  const size = { viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6 };
+  return h("marker", { id: "arrow", orient: "auto", ...size }, h("path", { d: "M0 0L8 4L0 8z" }));
 }

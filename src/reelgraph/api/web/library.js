@@ -2,13 +2,15 @@
 
 import { count, fill, h, load, note, problem, videoDate, videoFacts } from "./dom.js";
 import { filterFields, filtersOf } from "./filters.js";
+import { noteFocus } from "./place.js";
 import { createSelection } from "./selection.js";
-import { address, get, go, thumbnail } from "./server.js";
+import { address, get, keepLibraryAddress, remember, thumbnail } from "./server.js";
 import { tagLink } from "./tags.js";
 import { uploader } from "./uploads.js";
 
 const PAGE = 24;
 const LARGEST_PAGE = 1000;
+const TYPING_MILLISECONDS = 200;
 const ORDERS = {
   Name: {},
   "Newest recorded": { sort: "recorded", reverse: "true" },
@@ -20,56 +22,105 @@ const ORDERS = {
 };
 
 export async function libraryView({ query, signal }) {
-  const page = Math.max(1, Number.parseInt(query.page) || 1);
-  const filters = { name: query.name, ...filtersOf(query) };
-  const asked = { ...filters, sort: query.sort, reverse: query.reverse };
   const shelf = h("div");
-  const selection = createSelection(() => everyVideo(filters), draw);
-  async function draw() {
-    const found = await get("/covers", { ...asked, offset: (page - 1) * PAGE, limit: PAGE });
-    const listed = found.total ? pageOf(found, page, asked, selection, signal) : emptiness(filters);
-    fill(shelf, selection.told, listed);
+  const selection = createSelection(
+    () => everyVideo(shown.filters),
+    () => Promise.all([draw(), uploads.recheck()]),
+  );
+  let [wanted, shown] = [choiceOf(query), null];
+  let [turns, drawn] = [0, 0];
+
+  /** A date that is only half typed is no mistake yet, so while `typing` the list just stays. */
+  async function draw(typing = false) {
+    const [choice, turn] = [wanted, ++turns];
+    const { filters, order, page } = choice;
+    const asked = { ...filters, ...order };
+    const found = await get("/covers", { ...asked, offset: (page - 1) * PAGE, limit: PAGE }).catch(
+      (error) => (error.status === 422 ? { error } : Promise.reject(error)),
+    );
+    if (turn !== turns || (found.error && typing)) return;
+    if (JSON.stringify(filters) !== JSON.stringify(shown?.filters)) selection.reset();
+    [shown, drawn] = [choice, turn];
+    const isShown = () => drawn === turn && !signal.aborted;
+    const refocus = noteFocus(shelf);
+    // After an error the form stays, so that the filter can be put right.
+    if (found.error) fill(shelf, problem(found.error));
+    else if (found.total) fill(shelf, pageOf(found, page, asked, selection, isShown));
+    else fill(shelf, emptiness(filters));
+    selection.form.hidden = !found.total;
+    refocus();
   }
-  const refresh = () =>
-    draw().catch((error) => {
-      if (error.status !== 422) throw error;
-      fill(shelf, problem(error)); // the form stays, so that the filter can be put right
-    });
-  await refresh();
-  const { form, order } = controls(query);
+  function onchoice(parameters, typing) {
+    if (signal.aborted) return;
+    // Leaving a field also ends here, and must not redraw the card that is being clicked.
+    const same = JSON.stringify(choiceOf(parameters)) === JSON.stringify({ ...shown, page: 1 });
+    if (same && wanted === shown) return;
+    wanted = choiceOf(parameters);
+    const none = Object.fromEntries([...new URLSearchParams(location.search)].map(([key]) => [key]));
+    remember({ ...none, ...wanted.filters, ...wanted.order });
+    keepLibraryAddress();
+    draw(typing);
+  }
+
+  keepLibraryAddress();
+  await draw();
+  const { form, order } = controls(query, onchoice);
+  const uploads = uploader(draw, signal);
   return [
     h("div", { class: "heading" }, h("h1", {}, "Library"), order),
-    uploader(refresh, signal),
+    uploads.elements,
     form,
+    selection.told,
+    selection.form,
     shelf,
   ];
 }
 
-function controls(query) {
-  const name = h("input", {
-    type: "search",
-    value: query.name,
-    placeholder: "Filter by name",
-    "aria-label": "Filter by name",
-  });
+function choiceOf(query) {
+  return {
+    filters: { name: query.name?.trim() || undefined, ...filtersOf(query) },
+    order: { sort: query.sort, reverse: query.reverse },
+    page: Math.max(1, Number.parseInt(query.page) || 1),
+  };
+}
+
+function controls(query, onchoice) {
+  let pause = 0;
+  function choose(typing) {
+    clearTimeout(pause);
+    onchoice({ ...Object.fromEntries(new FormData(form)), ...ORDERS[order.value] }, typing);
+  }
   const order = h(
     "select",
-    { onchange: () => form.requestSubmit() },
+    { onchange: () => choose(false) },
     Object.entries(ORDERS).map(([text, { sort, reverse }]) =>
       h("option", { selected: sort === query.sort && reverse === query.reverse }, text),
     ),
   );
-  const onsubmit = (event) => {
-    event.preventDefault();
-    const filters = filtersOf(new FormData(form));
-    go(address("/", { name: name.value, ...filters, ...ORDERS[order.value] }));
-  };
   const form = h(
     "form",
-    { class: "row ask", role: "search", onsubmit },
-    name,
+    {
+      class: "row ask filters",
+      role: "search",
+      onchange: () => choose(false),
+      oninput() {
+        clearTimeout(pause);
+        pause = setTimeout(choose, TYPING_MILLISECONDS, true);
+      },
+      onsubmit(event) {
+        event.preventDefault();
+        choose(false);
+      },
+    },
+    h("input", {
+      type: "search",
+      name: "name",
+      value: query.name,
+      placeholder: "Filter by name",
+      "aria-label": "Filter by name",
+    }),
     filterFields(query),
-    h("button", {}, "Filter"),
+    h("button", { hidden: true }, "Filter"), // without one, Enter would do nothing
   );
   return { form, order: h("label", { class: "row" }, "Sort by", order) };
 }
@@ -103,7 +154,7 @@ function emptiness({ name, ...others }) {
   );
 }
 
-function pageOf({ total, covers }, page, asked, selection, signal) {
+function pageOf({ total, covers }, page, asked, selection, isShown) {
   const pages = Math.ceil(total / PAGE);
   const link = (to, text) =>
     to >= 1 && to <= pages && h("a", { href: address("/", { ...asked, page: to }) }, text);
@@ -111,9 +162,10 @@ function pageOf({ total, covers }, page, asked, selection, signal) {
   let writing = Promise.resolve();
   const cards = covers.map((cover) => {
     const caption = h("div", {}, h("p", {}, cover.caption));
-    if (!cover.caption) {
+    if (cover.quick) fill(caption, note("Only its quick pass is done. Its pictures can be searched."));
+    else if (!cover.caption) {
       const write = async () =>
-        !signal.aborted && h("p", {}, (await get(`/videos/${cover.video}/caption`)).text);
+        isShown() && h("p", {}, (await get(`/videos/${cover.video}/caption`)).text);
       writing = writing.then(write).catch((error) => note(error.message));
       load(caption, "Writing its caption…", writing);
     }
@@ -133,7 +185,6 @@ function pageOf({ total, covers }, page, asked, selection, signal) {
     );
   });
   return [
-    selection.form,
     h("ul", { class: "cards" }, cards),
     h(
       "nav",

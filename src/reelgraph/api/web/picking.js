@@ -1,7 +1,8 @@
 // Picking some of a search's moments, to download as clips or as a timeline.
 
 import { count, fill, h, load, note, stretch } from "./dom.js";
-import { api, request } from "./server.js";
+import { keep, kept } from "./place.js";
+import { api, download } from "./server.js";
 
 const FORMATS = {
   zip: "Clips (.zip)",
@@ -9,20 +10,26 @@ const FORMATS = {
   edl: "CMX 3600 EDL (.edl)",
   otio: "OpenTimelineIO (.otio)",
 };
-const SAVING_MILLISECONDS = 60_000;
+
+const keyOf = ({ video, start, end }) => `${video} ${start} ${end}`;
 
 /** A form, and for each moment a label with its checkbox. */
 export function createPicking(moments) {
   const told = h("div");
   const number = h("span", { class: "note" });
   const checkbox = (properties) => h("input", { type: "checkbox", ...properties });
-  const boxes = moments.map(({ name, start, end }) =>
-    checkbox({ "aria-label": `Pick ${name} ${stretch(start, end)}`, onchange: draw }),
+  const earlier = new Set(kept("picked"));
+  const boxes = moments.map((moment) =>
+    checkbox({
+      "aria-label": `Pick ${moment.name} ${stretch(moment.start, moment.end)}`,
+      checked: earlier.has(keyOf(moment)),
+      onchange: change,
+    }),
   );
   const all = checkbox({
     onchange() {
       for (const box of boxes) box.checked = all.checked;
-      draw();
+      change();
     },
   });
   const format = h(
@@ -33,6 +40,10 @@ export function createPicking(moments) {
   const picked = () => moments.filter((_, at) => boxes[at].checked);
   let busy = false;
 
+  function change() {
+    keep("picked", picked().map(keyOf));
+    draw();
+  }
   function draw() {
     const { length } = picked();
     all.checked = length === moments.length;
@@ -41,10 +52,7 @@ export function createPicking(moments) {
   }
   async function save(spans, suffix) {
     const options = { method: "POST", json: { moments: spans } };
-    const answer = await request(api("/cut", { format: suffix }), options);
-    const href = URL.createObjectURL(await answer.blob());
-    h("a", { href, download: `moments.${suffix}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), SAVING_MILLISECONDS);
+    await download(api("/cut", { format: suffix }), options);
     return note(`Downloaded ${count(spans.length, "moment")}.`);
   }
   async function onsubmit(event) {

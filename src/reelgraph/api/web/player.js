@@ -7,8 +7,12 @@ import { api, remember, thumbnail } from "./server.js";
 import { shareOf } from "./timeline.js";
 
 const STRIP_FRAMES = 400;
+/** Milliseconds. Browsers limit how often the address may change. */
+const NOTING_TIME = 500;
+/** Seconds by which a player may run past the end of a link's moment. */
+const OVERRUN = 0.5;
 
-export function createPlayer({ shown, locations, labels }, query) {
+export function createPlayer({ shown, locations, labels }, query, signal) {
   const [start, end] = [Number(query.t) || 0, Number(query.end) || 0];
   const overlay = createOverlay(shown, locations, labels);
   const wanted = { chosen: null, all: query.boxes === "all" };
@@ -89,6 +93,25 @@ export function createPlayer({ shown, locations, labels }, query) {
   function seek(time) {
     if (video) video.currentTime = time;
     follow(time);
+    noteTime();
+  }
+
+  // The address keeps the time for Back and reload. It keeps a link's moment while that plays.
+  let [noted, timer] = [start, null];
+  function noteTime() {
+    const time = Math.round(position * 1000) / 1000;
+    const linked = end && noted === start && spans({ start, end: end + OVERRUN }, time);
+    if (signal.aborted || linked || time === noted) return;
+    noted = time;
+    remember({ t: time || null, end: null });
+  }
+  function ontimeupdate() {
+    if (!video) return;
+    follow(video.currentTime);
+    timer ??= setTimeout(() => {
+      timer = null;
+      noteTime();
+    }, NOTING_TIME);
   }
 
   const warning = h("div");
@@ -113,7 +136,7 @@ export function createPlayer({ shown, locations, labels }, query) {
       src: `${file}#t=${start}${end ? `,${end}` : ""}`,
       onerror: standIn,
       onloadedmetadata: () => video.videoWidth || standIn(), // it can play the sound alone
-      ontimeupdate: () => video && follow(video.currentTime),
+      ontimeupdate,
     });
     show(video);
     follow(start);

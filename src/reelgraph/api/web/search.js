@@ -3,6 +3,8 @@
 import { clock, h, load, note, stretch } from "./dom.js";
 import { filterFields, filtersOf } from "./filters.js";
 import { createPicking } from "./picking.js";
+import { keepPicture, keptPicture } from "./pictures.js";
+import { drafting, keep } from "./place.js";
 import { address, api, get, go, request, thumbnail } from "./server.js";
 
 const LIMIT = 20;
@@ -12,10 +14,11 @@ const PLACES = { "": "Everything", picture: "Pictures", speech: "Speech", screen
 const WAITING = "Searching… The first search loads the models.";
 
 export async function searchView({ query }) {
-  await get("/covers", { limit: 1 }); // a visitor with no token is asked for it first
+  const picture = query.picture && (await keptPicture(query.picture));
   const found = h("div", { "aria-live": "polite" });
   const text = h("input", {
     type: "search",
+    name: "q",
     value: query.q,
     autofocus: true,
     required: true,
@@ -25,7 +28,7 @@ export async function searchView({ query }) {
   });
   const place = h(
     "select",
-    {},
+    { name: "in" },
     Object.entries(PLACES).map(([value, name]) =>
       h("option", { value, selected: value === query.in }, name),
     ),
@@ -35,13 +38,11 @@ export async function searchView({ query }) {
     event.preventDefault();
     go(address("/search", { q: text.value, in: place.value, ...typedFilters() }));
   };
-  function onchange({ target }) {
+  async function onchange({ target }) {
     if (!target.files.length) return;
-    const body = new FormData();
-    body.append("image", target.files[0]);
-    const post = async (asked) =>
-      (await request(api("/search", asked), { method: "POST", body })).json();
-    load(found, WAITING, outcome(post, typedFilters()));
+    const id = await keepPicture(target.files[0]);
+    keep("search", null);
+    go(address("/search", { picture: id, ...typedFilters() }));
   }
   const form = h(
     "form",
@@ -60,26 +61,57 @@ export async function searchView({ query }) {
     ),
     h("div", { class: "row narrowing" }, h("label", {}, "In", place), filterFields(query)),
   );
-  const { q, like, min_score } = query;
-  if (q || like) {
-    const ask = (asked) => get("/search", { q, like, in: query.in, min_score, ...asked });
-    load(found, WAITING, outcome(ask, filtersOf(query)));
+  const { q, like, video, min_score } = query;
+  const scope = { video, min_score, ...filtersOf(query) };
+  if (picture) {
+    const body = new FormData();
+    body.append("image", picture);
+    const post = async (asked) =>
+      (await request(api("/search", { ...scope, ...asked }), { method: "POST", body })).json();
+    load(found, WAITING, outcome(post, query));
+  } else if (q || like) {
+    const ask = (asked) => get("/search", { q, like, in: query.in, ...scope, ...asked });
+    load(found, WAITING, outcome(ask, query));
   }
-  return [h("h1", {}, "Search"), form, like && liked(like), found];
+  return [
+    h("h1", {}, "Search"),
+    drafting("search", form),
+    like && liked(like),
+    picture && h("p", {}, "Like the picture “", h("bdi", {}, picture.name), "”"),
+    query.picture && !picture && note("This browser no longer has that picture. Choose it again."),
+    video &&
+      h(
+        "p",
+        {},
+        "In one video only. ",
+        h("a", { href: address("/search", { ...query, video: null }) }, "Search all videos"),
+      ),
+    found,
+  ];
 }
 
-async function outcome(ask, filters) {
-  function listed(moments, missed) {
-    const picking = missed ? null : createPicking(moments);
-    const hits = moments.map((moment, at) => hit(moment, missed, filters, picking?.labels[at]));
-    return [picking?.form, h("ol", { class: "hits" }, hits)];
+async function outcome(ask, query) {
+  const moments = await ask({ limit: LIMIT });
+  if (moments.length) {
+    const picking = createPicking(moments);
+    const hits = moments.map((moment, at) => hit(moment, query, picking.labels[at]));
+    return [picking.form, h("ol", { class: "hits" }, hits)];
   }
-  const moments = await ask({ ...filters, limit: LIMIT });
-  if (moments.length) return listed(moments, false);
-  const misses = await ask({ ...filters, limit: MOST_MISSES, min_score: 0 });
+  const misses = await ask({ limit: MOST_MISSES, min_score: 0 });
   return [
-    h("p", { class: "answer" }, "No match."),
-    misses.length > 0 && [h("h2", {}, "Nearest misses"), listed(misses, true)],
+    h("p", { class: "answer sentence" }, "No match."),
+    misses.length > 0 &&
+      h(
+        "section",
+        { class: "misses" },
+        h("h2", {}, "Nearest misses"),
+        note("These came closest, but they probably do not show what you asked for."),
+        h(
+          "ol",
+          { class: "hits" },
+          misses.map((moment) => miss(moment, query)),
+        ),
+      ),
   ];
 }
 
@@ -89,13 +121,12 @@ function liked(like) {
   return h("p", {}, "More like ", h("a", { href }, `the moment at ${clock(Number(time) || 0)}`));
 }
 
-function hit({ video, name, start, end, score, evidence }, missed, filters, pick) {
-  const [frame] = evidence.frames;
-  const { passages } = evidence;
-  const { picture, meaning, words, phrase } = evidence.signals;
+function hit(moment, query, pick) {
+  const { entities, relations, passages } = moment.evidence;
+  const { picture, meaning, words, phrase } = moment.evidence.signals;
   const matched = [
-    ...evidence.entities.map((entity) => [...entity.attributes.slice(0, 3), entity.name].join(" ")),
-    ...evidence.relations.map((r) => `${r.subject} → ${r.predicate} → ${r.object}`),
+    ...entities.map((entity) => [...entity.attributes.slice(0, 3), entity.name].join(" ")),
+    ...relations.map((r) => `${r.subject} → ${r.predicate} → ${r.object}`),
   ];
   const signals = [
     picture != null && `picture's likeness ${picture.toFixed(2)}`,
@@ -103,49 +134,53 @@ function hit({ video, name, start, end, score, evidence }, missed, filters, pick
     phrase > 0 && (phrase === 1 ? "the exact phrase" : "nearly the phrase"),
     words != null && !phrase && `${Math.round(words * 100)}% of the words`,
   ];
+  const score = h("span", { class: "score" }, `score ${moment.score.toFixed(2)}`);
+  const chips = matched.map((each) => h("li", { class: "chip lit" }, each));
+  const reasons = [h("ul", { class: "chips" }, chips), note(signals.filter(Boolean).join(" · "))];
+  const within = address("/search", { ...query, video: moment.video });
   return h(
     "li",
     {},
-    h(
-      "a",
-      {
-        class: `hit panel${missed ? " missed" : ""}`,
-        href: address(`/videos/${video}`, { t: start, end }),
-      },
-      thumbnail(video, frame.time, Boolean(frame.thumbnail)),
-      h(
-        "div",
-        {},
-        h(
-          "p",
-          {},
-          h("strong", {}, name),
-          " ",
-          h("span", { class: "unbroken" }, stretch(start, end)),
-          " ",
-          h("span", { class: "score" }, `${missed ? "not a match," : "score"} ${score.toFixed(2)}`),
-        ),
-        passages.map(({ source, text }) =>
-          h("p", {}, `${SOURCES[source]}: “`, h("bdi", {}, text), "”"),
-        ),
-        !passages.length && frame.caption && h("p", {}, `“${frame.caption}”`),
-        h(
-          "ul",
-          { class: "chips" },
-          matched.map((each) => h("li", { class: missed ? "chip" : "chip lit" }, each)),
-        ),
-        note(signals.filter(Boolean).join(" · ")),
-      ),
-    ),
+    card(moment, "hit panel", score, reasons),
     h(
       "div",
       { class: "row actions" },
       pick,
-      h(
-        "a",
-        { href: address("/search", { like: `${video}@${frame.time}`, ...filters }) },
-        "More like this",
+      moreLike(moment, query),
+      !query.video && h("a", { href: within }, "Matches in this video"),
+    ),
+  );
+}
+
+/** It has no score and no reasons, which would make it look found. */
+function miss(moment, query) {
+  const verdict = h("span", { class: "verdict" }, "not a match");
+  const actions = h("div", { class: "row actions" }, moreLike(moment, query));
+  return h("li", {}, card(moment, "hit panel missed", verdict), actions);
+}
+
+function moreLike({ video, evidence }, query) {
+  const like = `${video}@${evidence.frames[0].time}`;
+  return h("a", { href: address("/search", { like, ...filtersOf(query) }) }, "More like this");
+}
+
+function card({ video, name, start, end, evidence }, kind, verdict, reasons) {
+  const [frame] = evidence.frames;
+  const { passages } = evidence;
+  const time = h("span", { class: "unbroken" }, stretch(start, end));
+  return h(
+    "a",
+    { class: kind, href: address(`/videos/${video}`, { t: start, end }) },
+    thumbnail(video, frame.time, Boolean(frame.thumbnail)),
+    h(
+      "div",
+      {},
+      h("p", {}, h("strong", {}, name), " ", time, " ", verdict),
+      passages.map(({ source, text }) =>
+        h("p", {}, `${SOURCES[source]}: “`, h("bdi", {}, text), "”"),
       ),
+      !passages.length && frame.caption && h("p", {}, `“${frame.caption}”`),
+      reasons,
     ),
   );
 }

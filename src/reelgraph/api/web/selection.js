@@ -7,7 +7,7 @@ import { api, request } from "./server.js";
 export function createSelection(everyVideo, onChanged) {
   const chosen = new Set();
   const boxes = new Map();
-  const told = h("div", { "aria-live": "polite" });
+  const told = h("div", { "aria-live": "polite", tabindex: -1 });
   const number = h("span", { class: "note" });
   const tags = h("input", {
     required: true,
@@ -16,8 +16,11 @@ export function createSelection(everyVideo, onChanged) {
   });
 
   async function attempt(work) {
+    const pressed = document.activeElement;
     fill(told, await work().catch(problem));
     draw();
+    const lost = [pressed, document.body].includes(document.activeElement);
+    if (lost && (pressed.hidden || form.hidden)) (form.hidden ? told : all).focus();
   }
   async function send(path, json) {
     const options = { method: "POST", json: { videos: [...chosen], ...json } };
@@ -62,6 +65,12 @@ export function createSelection(everyVideo, onChanged) {
   return {
     form,
     told,
+    /** Other filters list other videos, and none must be changed unseen. */
+    reset() {
+      chosen.clear();
+      fill(told);
+      draw();
+    },
     checkbox({ video, name }) {
       const onchange = () => {
         chosen[box.checked ? "add" : "delete"](video);

@@ -2,7 +2,7 @@
 
 import { count, fill, h, note } from "./dom.js";
 import { withKind } from "./labels.js";
-import { api } from "./server.js";
+import { api, remember } from "./server.js";
 import { createTimeline } from "./timeline.js";
 
 const EXPORTS = {
@@ -14,12 +14,12 @@ const EXPORTS = {
 };
 
 /** `pointing` gives the listeners of something that shows `{entities, span}` in the player. */
-export function spansPanel({ shown, events, tracks, labels }, player, pointing) {
+export function spansPanel({ shown, events, tracks, labels }, player, pointing, query) {
   const item = (span, text, entities, onclick) => ({
     text,
     start: span.start,
     end: span.end,
-    handlers: { ...pointing({ entities, span }), onclick },
+    handlers: pointing({ entities, span }, onclick),
   });
   const eventItem = (event) =>
     item(event, event.sentence, [...event.entities, ...event.other_entities], () =>
@@ -33,12 +33,14 @@ export function spansPanel({ shown, events, tracks, labels }, player, pointing) 
   const byKind = Map.groupBy(tracks, (track) => track.kind);
   const kind = h(
     "select",
-    { "aria-label": "Kind", onchange: () => list(true) },
+    { "aria-label": "Kind", onchange: () => choose(true) },
     h("option", { value: "all" }, "All kinds"),
-    [...byKind].map(([name, own]) => h("option", { value: name }, `${name} (${own.length})`)),
+    [...byKind].map(([name, own]) =>
+      h("option", { value: name, selected: name === query.kind }, `${name} (${own.length})`),
+    ),
   );
   const tab = (text, ofTracks) =>
-    h("button", { class: "quiet", onclick: () => list(ofTracks) }, text);
+    h("button", { class: "quiet", onclick: () => choose(ofTracks) }, text);
   const tabs = [
     tab(count(events.length, "event"), false),
     tab(count(tracks.length, "track"), true),
@@ -57,7 +59,12 @@ export function spansPanel({ shown, events, tracks, labels }, player, pointing) 
     const mot = { MOTChallenge: { format: "mot", kind: ofTracks ? kind.value : "all" } };
     fill(downloads, "Download", links(shown, { ...EXPORTS, ...(tracks.length && mot) }));
   }
-  list(!events.length && tracks.length > 0);
+  function choose(ofTracks) {
+    const narrowed = ofTracks && kind.value !== "all";
+    remember({ list: ofTracks ? "tracks" : "events", kind: narrowed ? kind.value : null });
+    list(ofTracks);
+  }
+  list(tracks.length > 0 && (query.list ? query.list === "tracks" : !events.length));
 
   const heading = tracks.length
     ? h(

@@ -18,7 +18,7 @@ export function summaryPanel({ video, version }, player) {
 
   const chapter = (each) =>
     h("li", {}, time(each.start), h("details", {}, h("summary", {}, each.title), cited(each)));
-  const body = h("div");
+  const body = h("div", { class: "summed" });
   load(
     body,
     "Summing up…",

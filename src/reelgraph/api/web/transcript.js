@@ -1,7 +1,7 @@
 // What is said and what stands on screen, beside the player and in step with it.
 
 import { fill, h } from "./dom.js";
-import { api } from "./server.js";
+import { api, remember } from "./server.js";
 import { links } from "./spans.js";
 import { createTimeline } from "./timeline.js";
 
@@ -12,21 +12,17 @@ const EXPORTS = {
 };
 
 /** `pointing` gives the listeners of something that shows a box in the player. */
-export function transcriptPanel(shown, passages, player, pointing) {
+export function transcriptPanel(shown, passages, player, pointing, query) {
   const bySource = Map.groupBy(passages, (passage) => passage.source);
   const sources = Object.keys(NAMES).filter((source) => bySource.has(source));
   const spoken = passages.find((passage) => passage.source !== "screen");
-  const item = ({ text, start, end, box }) => ({
-    text,
-    start,
-    end,
-    handlers: {
-      ...(box && pointing({ entities: [], span: { start, end }, box })),
-      onclick: () => player.seek(start),
-    },
-  });
+  function item({ text, start, end, box }) {
+    const onclick = () => player.seek(start);
+    const chosen = { entities: [], span: { start, end }, box };
+    return { text, start, end, handlers: box ? pointing(chosen, onclick) : { onclick } };
+  }
   const tabs = sources.map((source) =>
-    h("button", { class: "quiet", onclick: () => list(source) }, NAMES[source]),
+    h("button", { class: "quiet", onclick: () => choose(source) }, NAMES[source]),
   );
   const body = h("div");
 
@@ -37,7 +33,11 @@ export function transcriptPanel(shown, passages, player, pointing) {
     // It can scroll to the player's time only once it is on the page.
     requestAnimationFrame(() => player.lead("transcript", timeline.follow));
   }
-  list(sources[0]);
+  function choose(source) {
+    remember({ text: source });
+    list(source);
+  }
+  list(sources.includes(query.text) ? query.text : sources[0]);
 
   const { video, version } = shown;
   if (spoken)

@@ -1,10 +1,13 @@
 // What both views of a video begin with: its name, the way between them, and its versions.
 
 import { count, h, videoDate, videoFacts } from "./dom.js";
-import { address, api, go, request } from "./server.js";
+import { leaveDeleted, notice, reopen } from "./opening.js";
+import { address, api, request } from "./server.js";
 import { tagEditor } from "./tags.js";
 
-export function videoHeading(shown, versions, query) {
+const CHOICE = '[aria-label="Version"]';
+
+export function videoHeading(shown, versions, query, notices) {
   const path = `/videos/${shown.video}`;
   const tab = (to, text) =>
     h(
@@ -19,7 +22,7 @@ export function videoHeading(shown, versions, query) {
     "select",
     {
       "aria-label": "Version",
-      onchange: () => go(address(location.pathname, { version: choice.value })),
+      onchange: () => reopen({ version: choice.value }, CHOICE),
     },
     versions.map(({ version, current }) =>
       h(
@@ -29,27 +32,16 @@ export function videoHeading(shown, versions, query) {
       ),
     ),
   );
-  async function change(question, url, options, then) {
-    if (!question || confirm(question))
-      await request(api(url), options).then(
-        () => go(then),
-        (error) => alert(error.message),
-      );
+  async function use() {
+    await request(api(`${path}/current`), { method: "PUT", json: { version: shown.version } });
+    const entity = new URLSearchParams(location.search).get("entity");
+    if (heading.isConnected) reopen({ entity }, CHOICE);
   }
-  const use = () =>
-    change(
-      null,
-      `${path}/current`,
-      { method: "PUT", json: { version: shown.version } },
-      location.pathname,
-    );
-  const remove = () =>
-    change(
-      `Delete ${shown.name} from the library, with all its versions?`,
-      path,
-      { method: "DELETE" },
-      "/",
-    );
+  async function remove() {
+    if (!confirm(`Delete ${shown.name} from the library, with all its versions?`)) return;
+    await request(api(path), { method: "DELETE" });
+    if (heading.isConnected) leaveDeleted(shown);
+  }
   const facts = [
     videoFacts(shown),
     count(shown.frames.length, "frame"),
@@ -62,7 +54,7 @@ export function videoHeading(shown, versions, query) {
     " · ",
     h("a", { href: address("/", { folder }), title: folder }, "Others in its folder"),
   ];
-  return h(
+  const heading = h(
     "div",
     { class: "heading" },
     h(
@@ -82,4 +74,5 @@ export function videoHeading(shown, versions, query) {
       h("button", { class: "quiet", onclick: remove }, "Delete"),
     ),
   );
+  return [heading, ...notices.map(notice)];
 }

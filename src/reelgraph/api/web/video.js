@@ -1,29 +1,30 @@
 // A video beside its captions and its graph. Each cited word lights up its entity, frames and box.
 
 import { askPanel } from "./ask.js";
+import { createCaption } from "./caption.js";
 import { correctionForms, correctionsPanel } from "./corrections.js";
-import { clock, count, fill, h, load, note, panel } from "./dom.js";
-import { drawGraph } from "./graph.js";
+import { clock, count, fill, h, load, note, panel, problem } from "./dom.js";
+import { drawGraph, revealNode } from "./graph.js";
 import { confidenceText, entityLabels, withKind } from "./labels.js";
 import { createLocations, spans } from "./locations.js";
+import { ofVideo } from "./opening.js";
 import { createPlayer } from "./player.js";
 import { address, get, remember } from "./server.js";
+import { createSlider } from "./slider.js";
 import { spansPanel } from "./spans.js";
 import { summaryPanel } from "./summary.js";
 import { transcriptPanel } from "./transcript.js";
 import { videoHeading } from "./video-heading.js";
 
-const MOST_K = 12;
+const MOST_K = 100;
 const TIMES_LISTED = 6;
-const HINT = "Point at an underlined word to see where it came from. Click it to go there.";
+const HINT =
+  "Point at an underlined word, or reach it with the arrow keys, to see where it came from. Click it to go there.";
 
-export async function videoView({ id, query }) {
-  const path = `/videos/${id}`;
-  const [shown, versions] = await Promise.all([
-    get(path, { version: query.version }),
-    get(`${path}/versions`),
-  ]);
-  const { version } = shown;
+export const videoView = ofVideo(watch);
+
+async function watch({ shown, versions, notices, query, signal }) {
+  const [path, { version }] = [`/videos/${shown.video}`, shown];
   const [audits, events, tracks, passages, corrections] = await Promise.all([
     get(`${path}/audit`, { version }),
     get(`${path}/events`, { version }),
@@ -33,7 +34,9 @@ export async function videoView({ id, query }) {
   ]);
   const isCurrent = versions.some((each) => each.current && each.version === version);
   const labels = entityLabels(shown.entities);
-  const player = createPlayer({ shown, labels, locations: createLocations(audits, tracks) }, query);
+  const locations = createLocations(audits, tracks);
+  const player = createPlayer({ shown, labels, locations }, linkedMoment(shown, query, notices), signal);
+  const firstK = linkedK(query, notices);
   const timesOf = (entity) =>
     audits.find((each) => each.entity === entity)?.frames.map((frame) => frame.time) ?? [];
   const source = h(
@@ -51,99 +54,85 @@ export async function videoView({ id, query }) {
         own.some((entity) => entities.includes(entity)),
       );
     }
+    if (entities.length) revealNode(entities[0]);
     const times = entities.slice(0, 1).flatMap(timesOf);
     player.light(chosen, chosen?.span ? times.filter((time) => spans(chosen.span, time)) : times);
   }
 
-  // What was clicked keeps the focus, so its box stays when the pointer moves on.
-  let [pointed, focused] = [null, null];
-  function pointing(chosen) {
-    const enter = () => {
-      light(chosen);
-      if (chosen.entities.length) explain(chosen.entities[0]);
-      return chosen;
-    };
+  // What was clicked or has the focus is held, so it stays lit when the pointer moves on. A finger
+  // leaves as soon as it lifts, and not every browser gives a tapped button the focus.
+  let [pointed, held] = [null, null];
+  function pointing(chosen, onclick) {
+    function show() {
+      const shows = pointed ?? held;
+      light(shows);
+      if (shows?.entities.length) explain(shows.entities[0]);
+    }
+    function hold() {
+      [pointed, held] = [pointed === chosen ? chosen : null, chosen];
+      show();
+    }
     return {
-      onpointerenter: () => (pointed = enter()),
-      onfocusin: () => (focused = enter()),
+      onpointerenter({ pointerType }) {
+        if (pointerType !== "touch") pointed = chosen;
+        show();
+      },
       onpointerleave() {
         pointed = null;
-        light(focused);
+        show();
       },
+      onfocusin: hold,
       onfocusout() {
-        focused = null;
-        light(pointed);
+        if (held === chosen) held = null;
+        show();
+      },
+      onclick() {
+        hold();
+        onclick();
       },
     };
   }
 
+  const auditLink = (entity, text) =>
+    h("a", { href: address(`${path}/audit`, { version: query.version, entity }) }, text);
+
+  let explained = null;
   function explain(entity) {
+    if (entity === explained) return; // its link may be about to get the focus
+    explained = entity;
     const audit = audits.find((each) => each.entity === entity);
     const times =
       timesOf(entity).slice(0, TIMES_LISTED).map(clock).join(", ") +
       (audit.frames.length > TIMES_LISTED ? " and later" : "");
     const sure =
       audit.confidence == null ? "" : ` The pixels bear it out at ${confidenceText(audit)}.`;
-    const href = address(`${path}/audit`, { version: query.version, entity });
     fill(
       source,
       h("strong", {}, withKind(labels.get(entity), audit)),
       ` comes from ${count(audit.frames.length, "frame")}: ${times}.${sure} `,
-      h("a", { href }, "Audit it"),
+      auditLink(entity, "Audit it"),
     );
   }
 
-  const handlers = ({ id: entity }) => ({
-    ...pointing({ entities: [entity] }),
-    onclick: () => player.visit(entity, timesOf(entity)),
-  });
+  const visit = (entity) => player.visit(entity, timesOf(entity));
+  const caption = createCaption(shown, player, (entity) =>
+    pointing({ entities: [entity] }, () => visit(entity)),
+  );
 
   const correcting = h("div");
   function offerCorrections(entity) {
-    const audit = isCurrent && audits.find((each) => each.entity === entity);
+    const audit = audits.find((each) => each.entity === entity);
     const hint = isCurrent && audits.length > 0 && note("Click an entity to correct it.");
-    fill(correcting, audit ? correctionForms(shown, audit, labels) : hint);
+    const link = audit && h("p", {}, auditLink(entity, `The frames behind “${labels.get(entity)}”`));
+    fill(correcting, audit ? [link, isCurrent && correctionForms(shown, audit, labels)] : hint);
   }
   offerCorrections(query.entity);
-  const nodeHandlers = (node) => ({
-    ...handlers(node),
-    onclick() {
-      offerCorrections(node.id);
-      handlers(node).onclick();
-    },
-  });
-
-  async function written(parameters, kind) {
-    const { text, citations, chapters } = await get(`${path}/caption`, { version, ...parameters });
-    const letters = Array.from(text); // offsets count code points
-    let done = 0;
-    const upTo = (end) => letters.slice(done, (done = end)).join("");
-    const cited = ({ start, end, entity }) => [
-      upTo(start),
-      // A line may break after a button, which would strand the full stop.
-      h(
-        "span",
-        { class: "unbroken" },
-        h(
-          "button",
-          { class: "cited", "data-entity": entity, ...handlers({ id: entity }) },
-          upTo(end),
-        ),
-        /[.,;]/.test(letters[end]) && upTo(end + 1),
-      ),
-    ];
-    const parts = text.split("\n\n").map((part, at) => {
-      if (at) done += 2;
-      const end = done + Array.from(part).length;
-      const own = citations.filter(({ start }) => start >= done && start < end);
-      const begins = chapters[at]?.start;
-      const time =
-        chapters.length > 1 &&
-        h("button", { class: "chapter", onclick: () => player.seek(begins) }, clock(begins));
-      return h("p", { class: kind }, time, own.flatMap(cited), upTo(end));
+  const nodeHandlers = ({ id: entity }) =>
+    pointing({ entities: [entity] }, () => {
+      remember({ entity });
+      offerCorrections(entity);
+      visit(entity);
     });
-    return h("div", { class: `${kind}s` }, parts);
-  }
 
   async function drawn(k) {
     const { entities, relations } = k ? await get(`${path}/graph`, { version, top_k: k }) : shown;
@@ -159,42 +148,33 @@ export async function videoView({ id, query }) {
     );
   }
 
-  const [sentence, paragraph, graph, level] = [h("div"), h("div"), h("div"), h("output")];
-  const all = Math.min(MOST_K, shown.entities.length) + 1;
-  const slider = h("input", {
-    type: "range",
-    min: 1,
-    max: all,
-    disabled: all === 1,
-    value: query.k ?? all,
-    "aria-label": "Top k entities",
-  });
-  const chosen = () => (slider.valueAsNumber < all ? slider.valueAsNumber : null);
-  const name = () =>
-    (slider.ariaValueText = level.value = chosen() ? `top ${chosen()}` : "whole graph");
-  function update() {
-    name();
-    load(sentence, "Writing the caption…", written({ top_k: chosen() }, "sentence"));
-    load(graph, "Drawing…", drawn(chosen()));
+  const [graph, said] = [h("div", { class: "drawn" }), h("div")];
+  const usual = get(`/page${path}/slider`, { version });
+  function update(k) {
+    caption.writeSentence(k, usual);
+    load(graph, "Drawing…", drawn(k));
   }
-  slider.addEventListener("input", name);
-  slider.addEventListener("change", () => {
-    remember({ k: chosen() });
-    update();
+  const slider = createSlider(firstK, (k) => {
+    remember({ k });
+    update(k);
   });
-  update();
-  load(paragraph, "Writing the paragraph…", written({ paragraph: true }, "paragraph"));
+  usual.then(
+    ({ stops }) => slider.offer(stops),
+    (error) => fill(said, problem(error)),
+  );
+  update(firstK);
+  caption.writeParagraph();
 
   return [
-    videoHeading(shown, versions, query),
+    videoHeading(shown, versions, query, notices),
     h(
       "div",
       { class: "columns" },
       h(
         "div",
         {},
-        h("div", { class: "panel" }, player.element),
-        spansPanel({ shown, events, tracks, labels }, player, pointing),
+        h("div", { class: "panel player" }, player.element),
+        spansPanel({ shown, events, tracks, labels }, player, pointing, query),
       ),
       h(
         "div",
@@ -202,13 +182,14 @@ export async function videoView({ id, query }) {
         // Only the current version can be asked.
         isCurrent && askPanel(shown, player, query),
         passages.length > 0 && [
-          transcriptPanel(shown, passages, player, pointing),
+          transcriptPanel(shown, passages, player, pointing, query),
           summaryPanel(shown, player),
         ],
-        panel("Caption", sentence, paragraph, source),
+        panel("Caption", caption.element, source),
         panel(
           "Graph",
-          h("div", { class: "row slider" }, slider, level),
+          slider.element,
+          said,
           graph,
           note("Larger entities were merged from more frames."),
           correcting,
@@ -217,4 +198,18 @@ export async function videoView({ id, query }) {
       ),
     ),
   ];
+}
+
+/** The query, less a time that the video does not have. */
+function linkedMoment({ duration }, query, notices) {
+  if (!query.t || (query.t >= 0 && spans({ start: 0, end: duration }, query.t))) return query;
+  notices.push(`This link names a time that the video does not have. It ends at ${clock(duration)}.`);
+  return { ...query, t: null, end: null };
+}
+
+function linkedK(query, notices) {
+  const k = Number(query.k);
+  if (Number.isInteger(k) && k >= 1 && k <= MOST_K) return k;
+  if (query.k) notices.push(`This link's k is not from 1 to ${MOST_K}, so the whole graph is shown.`);
+  return null;
 }
