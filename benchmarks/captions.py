@@ -14,7 +14,7 @@ from benchmarks import ablations
 from benchmarks.datasets import read_clips, read_lines
 from benchmarks.scoring import nouns, print_coverage, print_scores, words
 from benchmarks.workbench import Workbench, workbench
-from reelgraph.ingest.captions.frames import CAPTIONER_SIDE
+from reelgraph.ingest.thumbnails import frame_pictures
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.answers import Question
 from reelgraph.models.torch.seq2seq import Seq2Seq
@@ -84,7 +84,7 @@ def at_once(bench: Workbench, video: str) -> str:
     """What the captioner says when it is shown all of the sampled frames together."""
     shown = bench.show(video)
     times = [frame.time for frame in shown.frames]
-    pictures = [each for _, each in VideoFile(Path(shown.path)).pictures(times, CAPTIONER_SIDE)]
+    pictures = [*frame_pictures(VideoFile(Path(shown.path)), times)]
     return bench.models.captioner.caption([Question(pictures, bench.settings.prompt)])[0]
 
 

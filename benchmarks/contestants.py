@@ -25,7 +25,12 @@ _STAGES = {
     "Captioner: vision": ["models.openvino.captioner:TunedCaptioner.see"],
     "Captioner: text": ["models.openvino.captioner:TunedCaptioner.answer"],
     "Captioner": ["models.torch.captioner:VisionCaptioner.caption"],
-    "Image encoder: frames": ["operations.ingest.building:picture_vectors"],
+    "Image encoder: frames": [
+        "operations.ingest.building:picture_vectors",
+        "operations.ingest.sparing:picture_vectors",
+    ],
+    "Reading the screen": ["ingest.screen.reading:ScreenReading.glance"],
+    "Speech": ["ingest.speech.transcription:transcribe"],
     "Image encoder: crops": ["ingest.objects.frame_graphs:crop_vectors"],
     "Detecting and tracking": ["ingest.objects.detection:find_objects"],
     "Image encoder: names and sentences": ["models.caching:CachedImageEncoder.encode_texts"],

@@ -14,7 +14,7 @@ from benchmarks import talks
 from reelgraph import Library
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.roles import Models
-from reelgraph.operations.ingest.hearing import hear
+from reelgraph.operations.ingest.hearing import hearing
 from reelgraph.operations.ingest.looking import look_through
 from reelgraph.results import silent
 from reelgraph.settings import Settings
@@ -75,7 +75,8 @@ def _looked(clip: Path, settings: Settings, models: Models) -> float:
     started = time.perf_counter()
     look_through(VideoFile(clip), settings, models, silent)
     if "speech" in settings.extract:
-        hear("video", clip, settings, models, silent)
+        with hearing("video", VideoFile(clip), settings, models, silent) as heard:
+            heard()
     return time.perf_counter() - started
 
 

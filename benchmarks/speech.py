@@ -21,9 +21,10 @@ from transformers import pipeline
 from transformers.models.whisper.english_normalizer import BasicTextNormalizer
 
 from benchmarks import talks
+from reelgraph.ingest.video.file import VideoFile
 from reelgraph.models.hub import fetch
 from reelgraph.models.roles import Models
-from reelgraph.operations.ingest.hearing import hear
+from reelgraph.operations.ingest.hearing import hearing
 from reelgraph.results import silent
 from reelgraph.scene.passages import Passage
 from reelgraph.scene.text.terms import plain_words
@@ -61,7 +62,9 @@ def main() -> None:
 def heard(settings: Settings, models: Models, file: Path) -> list[Passage]:
     """In a home of its own, which holds no earlier run's journal."""
     with tempfile.TemporaryDirectory() as home:
-        return hear("video", file, settings.changed(home=home), models, silent)
+        own = settings.changed(home=home)
+        with hearing("video", VideoFile(file), own, models, silent) as heard:
+            return heard()
 
 
 def compare(settings: Settings, sets: dict[str, list[tuple[Path, str]]]) -> None:

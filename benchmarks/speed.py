@@ -22,7 +22,7 @@ import psutil
 from benchmarks import contestants, peak
 from benchmarks.datasets import clip_file, read_lines
 from reelgraph import Library
-from reelgraph.ingest.captions.frames import CAPTIONER_SIDE
+from reelgraph.ingest.thumbnails import frame_pictures
 from reelgraph.ingest.video.file import VideoFile
 from reelgraph.ingest.video.sampling import sample
 from reelgraph.models.backend import batch_size, description, device, is_tuned
@@ -116,9 +116,7 @@ def race_frames(sides: dict[str, Side], files: Sequence[Path], settings: Setting
     pictures = cycle(
         picture
         for video in videos
-        for _, picture in video.pictures(
-            [f.time for f in sample(video, settings).frames], CAPTIONER_SIDE
-        )
+        for picture in frame_pictures(video, [f.time for f in sample(video, settings).frames])
     )
     size, on_cpu = batch_size(settings), device(settings) == "cpu"
     if not on_cpu:  # until its decoding is compiled

@@ -25,13 +25,8 @@ _LEAST_AREA = 0.01
 
 
 def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("stills", type=Path, help="holds things.jsonl and ID.jpg")
-    options.add_argument("work", type=Path)
-    arguments = options.parse_args()
-    rows = read_lines(arguments.stills / "things.jsonl")
-    clips = [as_clip(arguments.stills / f"{row['id']}.jpg", arguments.work) for row in rows]
-    with workbench(arguments.work, "stills", pictures=True) as bench:
+    rows, clips, work = given_stills(__doc__)
+    with workbench(work, "stills", pictures=True) as bench:
         known = bench.models.detector.kinds
         tallies = [
             tally(row["things"], bench.audit(video), known) + people(bench, video, row["things"])
@@ -43,6 +38,17 @@ def main() -> None:
         for measure in (key.removesuffix(" of") for key in [*total] if key.endswith(" of")):
             right, count = total[measure], total[f"{measure} of"]
             print(f"| {measure} | {right / count:.0%} | {right} of {count} |")
+
+
+def given_stills(description: str) -> tuple[list[dict[str, Any]], list[Path], Path]:
+    """From the command line: the labelled rows, a clip of each, and the work folder."""
+    options = argparse.ArgumentParser(description=description)
+    options.add_argument("stills", type=Path, help="holds things.jsonl and ID.jpg")
+    options.add_argument("work", type=Path)
+    arguments = options.parse_args()
+    rows = read_lines(arguments.stills / "things.jsonl")
+    clips = [as_clip(arguments.stills / f"{row['id']}.jpg", arguments.work) for row in rows]
+    return rows, clips, arguments.work
 
 
 def as_clip(still: Path, work: Path) -> Path:
