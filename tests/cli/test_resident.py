@@ -123,6 +123,9 @@ def test_circumstances_tell_apart_what_would_change_an_answer(tmp_path, monkeypa
     assert now(neo4j_password="one") != now(neo4j_password="another")
     from_the_hub = now(parser="mine")
     (tmp_path / "mine").mkdir()
-    assert now(parser="mine") != from_the_hub
+    (tmp_path / "mine" / "config.json").write_text("{}")
+    from_a_folder = now(parser="mine")
+    (tmp_path / "mine" / "config.json").write_text('{"overwritten": true}')
+    assert len({from_the_hub, from_a_folder, now(parser="mine")}) == 3
     monkeypatch.setenv("TZ", "Pacific/Auckland")
     assert now() != usual

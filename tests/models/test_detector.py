@@ -139,7 +139,7 @@ print(*sorted(sys.modules.keys() & {{"torch", "transformers", "nncf"}}))"""
 def test_a_conversion_that_fails_says_why(tmp_path):
     module = "reelgraph.models.openvino.detr_export"
     with pytest.raises(ModelError, match=r"Cannot tune the detector: .*model_type.*set backend"):
-        convert_apart("detector", module, tmp_path, tmp_path / "detr.xml")
+        convert_apart("detector", module, tmp_path, tmp_path)
 
 
 def tiny_yolos(folder, size, labels=("Cat", "N/A"), head=True):

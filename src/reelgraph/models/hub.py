@@ -66,6 +66,19 @@ def cached(name: str, settings: Settings) -> Path | None:
     return Path(folder) if whole else None
 
 
+def local_files(role: str, settings: Settings) -> str | None:
+    """A `listing` of a model in a folder of the user's, which may change under its name."""
+    folder = os.path.expanduser(getattr(settings, role))
+    is_local = not settings.is_default(role) and os.path.isdir(folder)
+    return listing(Path(folder), "**/*.*") if is_local else None
+
+
+def listing(folder: Path, pattern: str) -> str:
+    """Names, sizes and times, in whole seconds, which is all that an archive keeps of them."""
+    files = [(file.name, file.stat()) for file in sorted(folder.glob(pattern))]
+    return " ".join(f"{name} {about.st_size} {int(about.st_mtime)}" for name, about in files)
+
+
 def cached_whole(role: str, settings: Settings) -> Path | None:
     """The folder of a role's model or, for an adapter, of its base. None if it is not here."""
     folder = cached(resolve(role, settings), settings)

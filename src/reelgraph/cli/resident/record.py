@@ -12,7 +12,7 @@ import psutil
 from pydantic import SecretStr
 
 import reelgraph
-from reelgraph.models.hub import local_roles
+from reelgraph.models.hub import local_files, local_roles
 from reelgraph.settings import Settings
 
 HOST = "127.0.0.1"
@@ -56,8 +56,7 @@ def circumstances(settings: Settings) -> str:
     package = Path(reelgraph.__file__).parent
     edited = max(file.stat().st_mtime_ns for file in package.rglob("*.py"))
     values = [v.get_secret_value() if isinstance(v, SecretStr) else v for _, v in settings]
-    names = (os.path.expanduser(getattr(settings, role)) for role in local_roles(settings))
-    folders = [(os.path.abspath(n), os.path.getmtime(n)) for n in names if os.path.exists(n)]
+    folders = [local_files(role, settings) for role in local_roles(settings)]
     variables = sorted(each for each in os.environ.items() if each[0] not in _KEPT_BY_SHELLS)
     whole = (sys.executable, package, edited, values, folders, variables)
     return hashlib.sha256(ascii(whole).encode()).hexdigest()

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import openvino as ov
@@ -20,6 +21,7 @@ from tokenizers import Tokenizer
 
 from reelgraph.errors import ModelError, one_line
 from reelgraph.models import hub
+from reelgraph.models.converter import convert_apart
 from reelgraph.models.file_lock import locked
 from reelgraph.models.openvino.checkpoint import Checkpoint
 from reelgraph.models.openvino.runtime import Network, SavedNetwork, processor
@@ -54,7 +56,7 @@ class Converted:
                     self._convert(build, adapter, progress)
         with suppress(OSError):  # the cache may be read-only
             os.utime(self._folder)
-        if is_unconvertible(role, settings, self.source):
+        if self.file(_REFUSAL).exists():
             raise UnconvertibleError(self.file(_REFUSAL).read_text(encoding="utf-8"))
 
     def tokenizer(self) -> Tokenizer:
@@ -105,6 +107,16 @@ class Converted:
             ) from error
 
 
+@contextmanager
+def exported(role: str, module: str, source: Path, progress: Progress) -> Iterator[Path]:
+    """A passing folder, with what a module of this package has made of the model by a library."""
+    name = role.replace("_", " ")
+    progress(f"Tuning the {name}", 0, 1)
+    with TemporaryDirectory(prefix="reelgraph-", ignore_cleanup_errors=True) as scratch:
+        convert_apart(name, f"{__package__}.{module}", source, scratch)
+        yield Path(scratch)
+
+
 def is_converted(role: str, settings: Settings, source: Path) -> bool:
     return _is_complete(_folder(role, settings, source))
 
@@ -118,10 +130,7 @@ def _folder(role: str, settings: Settings, source: Path) -> Path:
 
     The first release joined the parts with hyphens, and deletes all such copies but its own.
     """
-    own = os.path.expanduser(getattr(settings, role))
-    # The hub names a model's folder by its commit. A user's folder may change under its name.
-    local = not settings.is_default(role) and os.path.isdir(own)
-    revision = _listing(Path(own), "**/*.*") if local else source.name
+    revision = hub.local_files(role, settings) or source.name  # the hub names that by its commit
     inputs = repr((hub.identity(role, settings), revision, ov.get_version(), _code())).encode()
     digests = (hashlib.sha256(each).hexdigest()[:8] for each in (processor().encode(), inputs))
     return settings.cache / "tuned" / ".".join([role, *digests])
@@ -150,7 +159,5 @@ def _is_complete(folder: Path) -> bool:
     return receipt.exists() and receipt.read_bytes() == _listing(folder).encode()
 
 
-def _listing(folder: Path, pattern: str = "*.blob") -> str:
-    """In whole seconds, which is all that an archive keeps of a file's time."""
-    files = [(file.name, file.stat()) for file in sorted(folder.glob(pattern))]
-    return " ".join(f"{name} {about.st_size} {int(about.st_mtime)}" for name, about in files)
+def _listing(folder: Path) -> str:
+    return hub.listing(folder, "*.blob")

@@ -2,22 +2,21 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import openvino as ov
 from PIL.Image import Image
 from scipy.special import softmax
 
-from reelgraph.models.converter import convert_apart
 from reelgraph.models.detections import class_names, detections, scaled
 from reelgraph.models.openvino.checkpoint import Checkpoint
-from reelgraph.models.openvino.conversion import Converted
+from reelgraph.models.openvino.conversion import Converted, Part, exported
 from reelgraph.models.openvino.runtime import compiled
 from reelgraph.results import Progress
 from reelgraph.scene.boxes import Detection
 from reelgraph.settings import Settings
+
+NETWORK = "detr.xml"
 
 
 class TunedDetector:
@@ -42,9 +41,6 @@ class TunedDetector:
         )
 
 
-def _networks(weights: Checkpoint, progress: Progress) -> Iterator[tuple[str, ov.CompiledModel]]:
-    progress("Tuning the detector", 0, 1)
-    with TemporaryDirectory(prefix="reelgraph-", ignore_cleanup_errors=True) as scratch:
-        file = Path(scratch, "detr.xml")
-        convert_apart("detector", "reelgraph.models.openvino.detr_export", weights.folder, file)
-        yield "detr", compiled(ov.Core().read_model(file))
+def _networks(weights: Checkpoint, progress: Progress) -> Iterator[Part]:
+    with exported("detector", "detr_export", weights.folder, progress) as made:
+        yield "detr", compiled(ov.Core().read_model(made / NETWORK))

@@ -1,4 +1,4 @@
-"""Converts DETR to OpenVINO, with its backbone in 8 bits. Run as `python -m ... FOLDER OUT.xml`.
+"""Converts DETR to OpenVINO, with its backbone in 8 bits. Run as `python -m ... FOLDER OUT`.
 
 It brings in torch and NNCF, so nothing imports it.
 """
@@ -17,6 +17,7 @@ import torch
 
 from reelgraph.models.detections import scaled
 from reelgraph.models.openvino.calibration import calibration_pictures
+from reelgraph.models.openvino.detector import NETWORK
 from reelgraph.models.torch.detector import load
 
 _CALIBRATION_SIDE = 256
@@ -35,7 +36,7 @@ class _LogitsAndBoxes(torch.nn.Module):
 def export(source: Path, target: Path) -> None:
     model, processor = load(source)
     network = _taking_bytes(_converted(model), processor.image_mean, processor.image_std)
-    ov.save_model(_quantized(network), target, compress_to_fp16=False)
+    ov.save_model(_quantized(network), target / NETWORK, compress_to_fp16=False)
 
 
 def _converted(model: Any) -> ov.Model:

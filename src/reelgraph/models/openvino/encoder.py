@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import openvino as ov
@@ -12,9 +11,8 @@ from tokenizers import Tokenizer
 
 from reelgraph.models import hub
 from reelgraph.models.caching import CachedEncoder
-from reelgraph.models.converter import convert_apart
 from reelgraph.models.openvino.checkpoint import Checkpoint
-from reelgraph.models.openvino.conversion import Converted, Part, UnconvertibleError
+from reelgraph.models.openvino.conversion import Converted, Part, UnconvertibleError, exported
 from reelgraph.models.openvino.runtime import Network, compiled
 from reelgraph.results import Progress
 from reelgraph.scene.embedding import Vectors, unit
@@ -67,11 +65,8 @@ def _multilingual(folder: Path) -> _Tokenize:
 
 
 def _parts(role: str, folder: Path, _: Checkpoint, progress: Progress) -> Iterator[Part]:
-    name = role.replace("_", " ")
-    progress(f"Tuning the {name}", 0, 1)
-    with TemporaryDirectory(prefix="reelgraph-", ignore_cleanup_errors=True) as scratch:
-        convert_apart(name, "reelgraph.models.openvino.encoder_export", folder, scratch)
-        if (refusal := Path(scratch, REFUSAL)).exists():
+    with exported(role, "encoder_export", folder, progress) as made:
+        if (refusal := made / REFUSAL).exists():
             raise UnconvertibleError(refusal.read_text(encoding="utf-8"))
-        yield "tokenizer", Path(scratch, TOKENIZER).read_bytes()
-        yield "encoder", compiled(ov.Core().read_model(Path(scratch, NETWORK)))
+        yield "tokenizer", (made / TOKENIZER).read_bytes()
+        yield "encoder", compiled(ov.Core().read_model(made / NETWORK))
