@@ -39,8 +39,10 @@ class Finder:
         _, tops, _, bottoms = zip(*map(self.box, found), strict=True)
         return self.find(*with_margin(min(tops), max(bottoms)))
 
-    def find(self, top: float, bottom: float, pixels: float = math.inf) -> list[Corners]:
-        """It looks at more rows if a line is cut by the edge of these."""
+    def find(
+        self, top: float, bottom: float, pixels: float = math.inf, widened: bool = False
+    ) -> list[Corners]:
+        """If a line is cut by the edge of these rows, it looks at a few more, and then at all."""
         first, last = int(top * self.picture.height), math.ceil(bottom * self.picture.height)
         band = self.picture.crop((0, first, self.picture.width, last))
         scale = min(1, math.sqrt(pixels / (band.width * band.height)))
@@ -52,12 +54,12 @@ class Finder:
         ]
         new = [corners for corners in found if _is_wide(corners) and not self._is_known(corners)]
         heights = [y for corners in new for y in corners[:, 1]]
-        higher, lower = with_margin(*with_margin(top, bottom))
+        higher, lower = (0, 1) if widened else with_margin(*with_margin(top, bottom))
         wider = (
             higher if any(y < first + 1 for y in heights) else top,
             lower if any(y > last - 2 / scale for y in heights) else bottom,
         )
-        return new if wider == (top, bottom) else self.find(*wider, pixels)
+        return new if wider == (top, bottom) else self.find(*wider, pixels, widened=True)
 
     def box(self, corners: Corners) -> Box:
         shares = (corners / self.picture.size).clip(0, 1).astype(float).round(4)
