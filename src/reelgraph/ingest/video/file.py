@@ -12,7 +12,7 @@ import math
 from array import array
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
@@ -22,6 +22,7 @@ import av
 from PIL.Image import Image
 
 from reelgraph.errors import InputError
+from reelgraph.ingest.video.ahead import ahead
 from reelgraph.ingest.video.display import Display, opacity
 from reelgraph.ingest.video.kept import PICTURE_SIDE, KeptPictures
 from reelgraph.ingest.video.packets import USUAL_RATE, Source, opened
@@ -35,7 +36,8 @@ _MISSING_SECONDS = 1.0
 _TRAILING_SECONDS = 1.0
 """Sound that outlasts the pictures by more than this is no padding: the last picture is held."""
 _ALPHA_PROBES = 100
-_MOST_THREADS, _PIXELS_IN_THREADS = 16, 50_000_000
+_THREADS_A_CORE, _MOST_THREADS, _PIXELS_IN_THREADS = 4, 16, 50_000_000
+_MOST_AHEAD, _PIXELS_AHEAD = 32, 30_000_000
 
 Draw = Callable[[int], Image]
 """Gives a picture, scaled down to a longest side."""
@@ -108,6 +110,10 @@ class VideoFile:
 
     def drawings(self, times: Sequence[float], compare: bool = False) -> Iterator[Drawing]:
         """The same pictures, for those who need one in several sizes, or perhaps in none."""
+        most = min(_MOST_AHEAD, _PIXELS_AHEAD // max(1, self.width * self.height))
+        return ahead(self._drawings(times, compare), most if threads() > 1 else 0)
+
+    def _drawings(self, times: Sequence[float], compare: bool) -> Generator[Drawing]:
         last, stillness = None, Stillness()
         for frame in self._shown_at(times):
             unchanged = frame is last or (compare and stillness.goes_on(frame))
@@ -226,6 +232,6 @@ class VideoFile:
 
 
 def _decoding_threads(stream: av.VideoStream) -> int:
-    """One more than the cores keeps them busy. Each holds a picture, which may be huge."""
+    """They mostly wait for one another's pictures, which may be huge. So a core gets several."""
     most = max(1, _PIXELS_IN_THREADS // max(1, stream.width * stream.height))
-    return min(threads() + (threads() > 1), most, _MOST_THREADS)
+    return min(_THREADS_A_CORE * threads(), most, _MOST_THREADS) if threads() > 1 else 1

@@ -159,8 +159,8 @@ def survey_for(
 
 def is_blank(picture: Image) -> bool:
     """One flat colour, give or take noise. A captioner would invent a scene for it."""
-    pixels = np.asarray(picture, dtype=np.int16).reshape(-1, 3)
-    distances = np.abs(pixels - np.median(pixels, axis=0)).max(axis=1)
+    channels = np.asarray(picture).reshape(-1, 3).T.astype(np.int16, order="C")
+    distances = np.abs(channels - np.median(channels, axis=1, keepdims=True)).max(axis=0)
     return bool((distances > _BLANK_DISTANCE).mean() <= _BLANK_SHARE)
 
 
