@@ -27,6 +27,15 @@ from reelgraph.models.transcripts import SAMPLE_RATE, Hints
 from reelgraph.settings import Settings
 
 _BATCH_SIZE, _DETECTOR_SIDE, _SOUND_SECONDS = 8, 512, 29
+_PARTS = ("mixed", "empty", "batch")
+_BATCH = (
+    "samples/friday.mp4",
+    "screen-text/burned-in-captions.mp4",
+    "screen-text/slides.mp4",
+    "speech/keyboard.mp4",
+    "samples/tears-of-steel-battle-clip-medium.webm",
+)
+"""Short clips keep more models loaded at once than a long video does."""
 
 
 def main() -> None:
@@ -34,19 +43,23 @@ def main() -> None:
     options.add_argument("data", type=Path)
     options.add_argument("work", type=Path)
     options.add_argument("--timed", type=int, default=24, help="how many of the baseline's frames")
-    options.add_argument("--only", choices=["mixed", "empty"])
+    options.add_argument("--only", choices=_PARTS)
     arguments = options.parse_args()
     data, work, home = arguments.data, arguments.work, arguments.work.resolve() / "footage"
+    parts = [arguments.only] if arguments.only else _PARTS
     shutil.rmtree(home, ignore_errors=True)
     home.mkdir(parents=True)
     with Library(home) as library:
         if not library.db_start().managed:
             raise SystemExit("Unset NEO4J_URI: this would fill that database with test videos.")
         try:
-            if arguments.only != "empty":
+            if "mixed" in parts:
                 race_mixed(library, home, long_videos.mixed(data, work), arguments.timed)
-            for file in long_videos.empty_rooms(data, work) if arguments.only != "mixed" else ():
+            for file in long_videos.empty_rooms(data, work) if "empty" in parts else ():
                 race_decoding(library, home, file)
+            if "batch" in parts:
+                _, memory = ingest(home, *(data / name for name in _BATCH))
+                print(f"Peak memory for a batch of spoken clips: {memory / 1e9:.2f} GB")
         finally:
             library.db_stop()
 
@@ -79,9 +92,9 @@ def race_decoding(library: Library, home: Path, file: Path) -> None:
     )
 
 
-def ingest(home: Path, file: Path, *options: str) -> tuple[float, int]:
+def ingest(home: Path, *arguments: Path | str) -> tuple[float, int]:
     """The command's seconds, and the most memory that it and the database held together."""
-    command = [sys.executable, "-m", "reelgraph", "--home", home, "ingest", file, *options]
+    command = [sys.executable, "-m", "reelgraph", "--home", home, "ingest", *arguments]
     (database,) = (
         each
         for each in psutil.process_iter(["name", "cmdline"])
